@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"inquest/daemon/sim"
+	"inquest/daemon/sim/simtest"
 	"inquest/internal/model"
-	"inquest/internal/sim"
-	"inquest/internal/sim/simtest"
 )
 
 var sweepSeeds = flag.Uint64("seeds", 10, "how many seeds TestDetectionSweep runs for each shape of site")

@@ -17,8 +17,8 @@ import (
 
 	"inquest/config"
 	"inquest/daemon/metrics"
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/store"
 )
 

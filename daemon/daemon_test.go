@@ -16,9 +16,9 @@ import (
 
 	"inquest/config"
 	"inquest/daemon"
+	"inquest/daemon/pipeline"
 	"inquest/internal/golden"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/scan"
 	"inquest/internal/store/storetest"
 )

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"inquest/internal/pipeline"
+	"inquest/daemon/pipeline"
 	"inquest/internal/store"
 )
 

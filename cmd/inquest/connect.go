@@ -16,10 +16,10 @@ import (
 	"inquest/daemon/access"
 	"inquest/daemon/api"
 	"inquest/daemon/client"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
 	"inquest/internal/model"
 	"inquest/internal/mysqlurl"
-	"inquest/internal/pipeline"
 	"inquest/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"inquest/alerts"
 	"inquest/daemon"
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/store"
 )
 

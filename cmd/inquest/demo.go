@@ -16,12 +16,12 @@ import (
 	"inquest/collectors/fabric"
 	"inquest/config"
 	"inquest/daemon"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
+	"inquest/daemon/sim"
 	"inquest/internal/human"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/safetext"
-	"inquest/internal/sim"
 	"inquest/internal/store"
 )
 

@@ -9,9 +9,9 @@ import (
 	"inquest/collectors/nodelog"
 	"inquest/correlate/direct"
 	"inquest/daemon"
+	"inquest/daemon/pipeline"
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/scan"
 )
 

@@ -17,8 +17,8 @@ import (
 	"inquest/collectors/nodelog"
 	"inquest/config"
 	"inquest/daemon/api"
+	"inquest/daemon/importer"
 	"inquest/daemon/metrics"
-	"inquest/internal/importer"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )

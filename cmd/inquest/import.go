@@ -14,9 +14,9 @@ import (
 	"inquest/collectors/lsf"
 	"inquest/collectors/nodelog"
 	"inquest/collectors/slurm/export"
-	"inquest/internal/importer"
+	"inquest/daemon/importer"
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/scan"
 	"inquest/internal/store"
 )

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"inquest/internal/importer"
+	"inquest/daemon/importer"
 	"inquest/internal/safetext"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"inquest/internal/importer"
+	"inquest/daemon/importer"
 	"inquest/internal/mysqlurl"
 	"inquest/internal/safetext"
 )

@@ -9,9 +9,9 @@ import (
 	"inquest/collectors/joblog"
 	"inquest/config"
 	"inquest/daemon"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/scan"
 	"inquest/internal/store"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"inquest/correlate/reading"
+	"inquest/correlate/verdict/reading"
 	"inquest/internal/human"
 	"inquest/internal/model"
 	"inquest/internal/render"

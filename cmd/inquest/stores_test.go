@@ -18,8 +18,8 @@ import (
 
 	"inquest/config"
 	"inquest/daemon"
+	"inquest/daemon/sim"
 	"inquest/internal/model"
-	"inquest/internal/sim"
 	"inquest/internal/store/storetest"
 )
 

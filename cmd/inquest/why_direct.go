@@ -9,9 +9,9 @@ import (
 
 	"inquest/collectors/joblog"
 	"inquest/daemon/client"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/store"
 )
 

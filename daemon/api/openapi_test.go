@@ -13,10 +13,10 @@ import (
 
 	"inquest/daemon/access"
 	"inquest/daemon/api"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
-	"inquest/internal/pipeline"
-	"inquest/internal/sim"
-	"inquest/internal/sim/simtest"
+	"inquest/daemon/sim"
+	"inquest/daemon/sim/simtest"
 	"inquest/internal/store/storetest"
 )
 

@@ -11,9 +11,9 @@ import (
 	"inquest/daemon/access"
 	"inquest/daemon/api"
 	"inquest/daemon/client"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/scan"
 	"inquest/internal/store/storetest"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"inquest/daemon/access"
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/safetext"
 )
 

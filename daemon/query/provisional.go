@@ -4,15 +4,15 @@ import (
 	"context"
 	"time"
 
-	"inquest/correlate"
+	"inquest/correlate/verdict"
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 )
 
 // judgeNow gives a verdict that is not stored. That of a clean attempt is final,
 // and has revision 1; any other is provisional, and has revision 0 unless a
 // stored one lends it its own.
-func (s *Service) judgeNow(ctx context.Context, r *row, c *correlate.Case) (model.Verdict, error) {
+func (s *Service) judgeNow(ctx context.Context, r *row, c *verdict.Case) (model.Verdict, error) {
 	if r.live && r.Attempt.Finished() {
 		c.Unchecked = append(c.Unchecked, model.Unchecked{Source: model.SourceAccounting, Reason: "its record has not arrived yet; ask again in a moment"})
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"inquest/daemon/access"
+	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
 	"inquest/internal/store"
 )
 

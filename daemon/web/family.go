@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"inquest/correlate"
 	"inquest/daemon/query"
 	"inquest/internal/model"
 )
@@ -22,7 +21,7 @@ type familyPage struct {
 
 type family struct {
 	First model.Verdict
-	correlate.Summary
+	model.Summary
 	Causes []familyCause
 	// List has the failures first.
 	List verdictList
@@ -30,7 +29,7 @@ type family struct {
 }
 
 type familyCause struct {
-	correlate.CauseCount
+	model.CauseCount
 	Share   percent
 	Example model.Verdict
 	URL     string
@@ -76,7 +75,7 @@ func (s *site) membersOf(r *request, job query.JobID) (verdicts []model.Verdict,
 }
 
 func (s *site) familyOf(r *request, members []model.Verdict) family {
-	f := family{First: members[0], Summary: correlate.Summarize(members)}
+	f := family{First: members[0], Summary: model.Summarize(members)}
 	for _, count := range f.Summary.Causes {
 		example := slices.IndexFunc(members, func(v model.Verdict) bool { return v.Cause == count.Cause && v.Blame == count.Blame })
 		f.Causes = append(f.Causes, familyCause{

@@ -13,7 +13,7 @@ import (
 	"inquest/daemon/access"
 	"inquest/daemon/api"
 	"inquest/daemon/query"
-	"inquest/internal/sim"
+	"inquest/daemon/sim"
 )
 
 const maxForm = 64 << 10

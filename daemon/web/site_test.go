@@ -15,13 +15,13 @@ import (
 
 	"inquest/config"
 	"inquest/daemon/access"
+	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
+	"inquest/daemon/sim/simtest"
 	"inquest/daemon/web"
 	"inquest/internal/accounts"
 	"inquest/internal/command"
 	"inquest/internal/model"
-	"inquest/internal/pipeline"
-	"inquest/internal/sim/simtest"
 	"inquest/internal/store/storetest"
 )
 

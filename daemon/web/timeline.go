@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"inquest/correlate"
+	"inquest/correlate/verdict"
 	"inquest/daemon/query"
 	"inquest/internal/hostlist"
 	"inquest/internal/human"
@@ -52,7 +52,7 @@ func (s *site) timelineOf(p *query.PostMortem, now time.Time) *timeline {
 
 	last := end
 	for _, row := range t.Rows {
-		if row.At.After(last) && row.At.Sub(end) <= correlate.EventsAfter {
+		if row.At.After(last) && row.At.Sub(end) <= verdict.EventsAfter {
 			last = row.At
 		}
 	}

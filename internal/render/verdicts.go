@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"inquest/correlate"
 	"inquest/internal/human"
 	"inquest/internal/model"
 )
@@ -27,7 +26,7 @@ func Verdicts(w io.Writer, verdicts []model.Verdict, zone *time.Location) error 
 	p := page{zone: zone}
 	shown := verdicts
 	if len(verdicts) > MaxInFull || len(verdicts) > 1 && isArray(verdicts) {
-		summary := correlate.Summarize(verdicts)
+		summary := model.Summarize(verdicts)
 		p.summary(verdicts, summary)
 		shown = examples(verdicts, summary)
 		if len(shown) < summary.Failed {
@@ -55,7 +54,7 @@ func hasOtherAttempts(verdicts []model.Verdict, of *model.Verdict) bool {
 }
 
 // examples picks the newest verdict of each of the most frequent kinds of failure.
-func examples(verdicts []model.Verdict, summary correlate.Summary) []model.Verdict {
+func examples(verdicts []model.Verdict, summary model.Summary) []model.Verdict {
 	var picked []model.Verdict
 	for _, group := range summary.Causes {
 		if group.Cause == model.CauseNone || len(picked) == MaxInFull {
@@ -71,7 +70,7 @@ func examples(verdicts []model.Verdict, summary correlate.Summary) []model.Verdi
 	return picked
 }
 
-func (p *page) summary(verdicts []model.Verdict, summary correlate.Summary) {
+func (p *page) summary(verdicts []model.Verdict, summary model.Summary) {
 	newest := &verdicts[len(verdicts)-1]
 	job := newest.Job
 	if end := strings.IndexAny(job, "_[+"); end > 0 && job != verdicts[0].Job {

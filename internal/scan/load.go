@@ -2,7 +2,6 @@ package scan
 
 import (
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,27 +13,25 @@ import (
 	"sync"
 
 	"inquest/internal/model"
+	"inquest/rules"
 )
-
-//go:embed rules
-var builtIn embed.FS
 
 // Load returns the built-in rules, as the YAML files in siteDir amend them.
 // An empty siteDir leaves them as they are. The error lists every mistake,
 // each with its file and line.
 func Load(siteDir string) (*Catalogue, error) {
-	entries, err := readFolder(builtIn, "rules", model.RuleOrigin{})
+	entries, err := readFolder(rules.Files, ".", model.RuleOrigin{})
 	if err != nil {
 		return nil, err
 	}
-	rules, err := amend(nil, entries)
+	builtIn, err := amend(nil, entries)
 	if err != nil {
 		return nil, err
 	}
 	if siteDir == "" {
-		return newCatalogue(rules), nil
+		return newCatalogue(builtIn), nil
 	}
-	return loadOver(rules, siteDir)
+	return loadOver(builtIn, siteDir)
 }
 
 // LoadOnly returns the rules in dir, without the built-in ones.

@@ -1,0 +1,117 @@
+package verdict_test
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"inquest/collectors/slurm/parse"
+	"inquest/collectors/slurm/record"
+	"inquest/correlate/verdict"
+	"inquest/internal/hostlist"
+	"inquest/internal/model"
+	"inquest/internal/scan"
+)
+
+// testdata/lab is what Slurm 22.05 recorded of the lab's scenarios. Requeued
+// jobs have no output there: their next attempt truncated it.
+const lab = "testdata/lab/"
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readTable(t *testing.T, name, separator string) (titles []string, rows [][]string) {
+	t.Helper()
+	text, err := os.ReadFile(lab + name)
+	must(t, err)
+	for line := range strings.Lines(string(text)) {
+		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), separator))
+	}
+	return rows[0], rows[1:]
+}
+
+func labAttempts(t *testing.T) (attempts []model.Attempt) {
+	t.Helper()
+	titles, rows := readTable(t, "sacct.psv", "|")
+	table := parse.NewJobTable(titles, parse.Clock{})
+	table.Folded = true
+	jobs := parse.Assembler{Emit: func(job *record.Job) error {
+		attempts = append(attempts, job.Attempt("lab"))
+		return nil
+	}}
+	for _, fields := range rows {
+		var row parse.JobRow
+		must(t, table.Read(&row, fields))
+		must(t, jobs.Add(&row))
+	}
+	must(t, jobs.Close())
+	return attempts
+}
+
+func labEvents(t *testing.T) (events []model.NodeEvent) {
+	t.Helper()
+	titles, rows := readTable(t, "events.psv", "|")
+	table := parse.NewEventTable(titles, parse.Clock{})
+	for _, fields := range rows {
+		row, err := table.Read(fields)
+		must(t, err)
+		if event, ok := row.NodeEvent(); ok {
+			events = append(events, event)
+		}
+	}
+	return events
+}
+
+// labCase is the case of a job's first attempt, without its output.
+func labCase(job string, attempts []model.Attempt, events []model.NodeEvent) *verdict.Case {
+	c := &verdict.Case{Number: 1, Attempt: attempts[slices.IndexFunc(attempts, func(a model.Attempt) bool { return a.Job == job })]}
+	for _, other := range attempts {
+		if other.Component && other.Family == c.Attempt.Family && other.Job != job {
+			c.Components = append(c.Components, other)
+		}
+	}
+	for _, event := range events {
+		if hostlist.SetOf(c.Attempt.Nodes).Has(event.Node) {
+			c.Events = append(c.Events, event)
+		}
+	}
+	return c
+}
+
+func TestLabScenarios(t *testing.T) {
+	rules, err := scan.Load("")
+	must(t, err)
+	j := verdict.Judge{Rules: rules, Dialect: dialect{}}
+	attempts, events := labAttempts(t), labEvents(t)
+	onlyOutputTells := []string{"exit-1", "python-traceback", "segfault", "missing-executable-srun", "output-pattern"}
+
+	_, truths := readTable(t, "truth.tsv", "\t")
+	for _, truth := range truths {
+		job, scenario, causes, suspect := truth[0], truth[1], strings.Split(truth[2], ","), strings.TrimPrefix(truth[3], "-")
+		c := labCase(job, attempts, events)
+		check := func(how string, causes []string) {
+			v, _ := j.Verdict(c)
+			if !slices.Contains(causes, string(v.Cause)) || v.Blame != v.Cause.Blame() || v.Suspects != suspect {
+				t.Errorf("%s, %s: got %s %s %q, want %v %q\n%s", scenario, how, v.Cause, v.Blame, v.Suspects, causes, suspect, textOf(v))
+			}
+		}
+
+		if slices.Contains(onlyOutputTells, scenario) {
+			check("without output", []string{"unknown"})
+		} else {
+			check("without output", causes)
+		}
+		if text, err := os.ReadFile(lab + strings.Split(job, "+")[0] + ".out"); err == nil {
+			file, err := rules.Scan(bytes.NewReader(text), scan.Options{Path: job + ".out"})
+			must(t, err)
+			c.Output = &model.Output{Files: []model.OutputFile{file}}
+			check("with output", causes)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package verdict
+
+import (
+	"time"
+
+	"inquest/internal/model"
+)
+
+// failedStep returns the step that says most about the ending: one that was
+// killed for its memory, else one that crashed, else the first to fail.
+func (q *inquiry) failedStep() *model.Step {
+	var best *model.Step
+	launched := false
+	for _, part := range q.parts() {
+		movedOn := lastGoodStart(part.Steps)
+		for i := range part.Steps {
+			step := &part.Steps[i]
+			launched = launched || step.Kind == model.StepLaunched
+			if hasFailed(step) && q.bearsOnEnding(step, movedOn) && (best == nil || weight(step) > weight(best)) {
+				best = step
+			}
+		}
+	}
+	// A later attempt inherits the worst status of those before it.
+	if best == nil && !launched && q.Number <= 1 && q.attempt.WorstStep.Failed() {
+		worst := &model.Step{Kind: model.StepLaunched, Ending: model.EndingFailed, Exit: q.attempt.WorstStep}
+		if q.bearsOnEnding(worst, time.Time{}) {
+			return worst
+		}
+	}
+	return best
+}
+
+func hasFailed(step *model.Step) bool {
+	if step.Ending == model.EndingMemoryLimit || killedByScheduler(step) {
+		return true
+	}
+	return step.Kind == model.StepLaunched && (step.Exit.Failed() || step.Ending == model.EndingTimeLimit)
+}
+
+func weight(step *model.Step) int {
+	switch {
+	case step.Ending == model.EndingMemoryLimit && step.Kind != model.StepContainer:
+		return 4
+	case step.Ending == model.EndingMemoryLimit || killedByScheduler(step):
+		return 3
+	case isCrash(signalOf(step.Exit)):
+		return 2
+	case !isStop(signalOf(step.Exit)):
+		return 1
+	default:
+		return 0
+	}
+}
+
+// killedByScheduler reports whether a step was killed outright in root's name,
+// which is all that accounting shows of a memory limit enforced by polling.
+func killedByScheduler(step *model.Step) bool {
+	return isRoot(step.CancelledBy) && step.Exit.Signal == sigKill
+}
+
+// lastGoodStart returns when the last successful step began: the job had got
+// past whatever failed before then.
+func lastGoodStart(steps []model.Step) time.Time {
+	var last time.Time
+	for i := range steps {
+		step := &steps[i]
+		if step.Kind == model.StepLaunched && step.Ending == model.EndingCompleted && step.Start.After(last) {
+			last = step.Start
+		}
+	}
+	return last
+}
+
+func (q *inquiry) bearsOnEnding(step *model.Step, movedOn time.Time) bool {
+	endedWithin := func(d time.Duration) bool { return step.End.IsZero() || !step.End.Before(q.attempt.End.Add(-d)) }
+	switch q.attempt.Ending {
+	case model.EndingCompleted:
+		return !q.tidiedAway(step, endedWithin(slack))
+	case model.EndingFailed, model.EndingMemoryLimit:
+		passedOn := step.Exit == q.attempt.Exit || signalOf(step.Exit) != 0 && signalOf(step.Exit) == possibleSignal(q.attempt.Exit)
+		return passedOn || endedWithin(LogsBefore) && (step.End.IsZero() || !movedOn.After(step.End))
+	default:
+		// The scheduler ended the job, and every step with it. Only one that was broken and stuck counts.
+		return endedWithin(slack) && (step.Ending == model.EndingMemoryLimit || isCrash(step.Exit.Signal))
+	}
+}
+
+// tidiedAway reports whether a step of a completed job was merely stopped: by
+// the job's owner, or because it ran in the background when the script ended.
+func (q *inquiry) tidiedAway(step *model.Step, atEnd bool) bool {
+	if !isStop(step.Exit.Signal) || step.Ending == model.EndingMemoryLimit || step.Ending == model.EndingTimeLimit {
+		return false
+	}
+	if q.outputShowsCause() || step.Exit.Signal == sigKill && q.memoryUse().nearLimit() {
+		return false
+	}
+	return atEnd && !killedByScheduler(step) || sameActor(step.CancelledBy, q.attempt.User)
+}
+
+// stepFaulted reports whether a step died of a fault in its own code. An abort
+// is not one: that is how libraries give up on a network.
+func (q *inquiry) stepFaulted() bool {
+	return q.step != nil && isCrash(q.step.Exit.Signal) && q.step.Exit.Signal != sigAbort
+}
+
+// scriptRan reports whether accounting shows the attempt to have run anything.
+func (q *inquiry) scriptRan() bool {
+	for i := range q.attempt.Steps {
+		step := &q.attempt.Steps[i]
+		if step.Kind == model.StepLaunched || step.Kind == model.StepScript && step.Exit.Known {
+			return true
+		}
+	}
+	return false
+}
+
+// scriptNode returns the node that ran the script, or "".
+func (q *inquiry) scriptNode() string {
+	for i := range q.attempt.Steps {
+		if step := &q.attempt.Steps[i]; step.Kind == model.StepScript {
+			return step.Nodes
+		}
+	}
+	return q.onlyNode()
+}
+
+func stepTitle(step *model.Step) string {
+	switch {
+	case step.ID == "":
+		return "a step"
+	case step.Name == "" || step.Kind != model.StepLaunched:
+		return "step " + step.ID
+	default:
+		return "step " + step.ID + " (" + step.Name + ")"
+	}
+}

@@ -1,0 +1,40 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"inquest/correlate/direct"
+	"inquest/correlate/verdict"
+)
+
+func (b *batch) putNodeLogs(ctx context.Context) error {
+	var news []disturbance
+	for i := range b.facts.NodeLogs {
+		line := &b.facts.NodeLogs[i]
+		changed, err := b.tx.PutNodeLog(ctx, line)
+		if err != nil {
+			return err
+		}
+		if !changed {
+			continue
+		}
+		last := slices.MaxFunc([]time.Time{line.Time, line.Last}, time.Time.Compare)
+		d := disturbance{node: line.Node, from: line.Time.Add(-verdict.LogsAfter), until: last.Add(verdict.LogsBefore), over: last}
+		if line.RawJob != 0 {
+			d.until = last.Add(eventReach) // the job that it names may have hung on
+		}
+		news = append(news, d)
+	}
+	return b.revisit(ctx, news)
+}
+
+func (b *batch) putSignals(ctx context.Context) error {
+	for _, signal := range slices.Concat(b.facts.Signals, direct.FromNodeLogs(b.facts.NodeLogs, b.Examiner.Rules)) {
+		if err := b.tx.PutSignal(ctx, &signal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
