@@ -54,15 +54,15 @@ func rowsOf(t *testing.T, path string) map[string]int {
 	return rows
 }
 
+// A release that changes the format adds its own store, with KEEP_STORE=format-N.
 func TestTheStoresOfEveryReleaseOpenWhole(t *testing.T) {
-	migrations, _ := filepath.Glob(projectRoot + "/internal/store/migrations/*.sql")
-	present := fmt.Sprintf("testdata/stores/format-%d.json.gz", len(migrations))
-	if _, err := os.Stat(present); err != nil && os.Getenv("UPDATE_GOLDEN") != "" {
-		keepStore(t, present)
-	} else if err != nil {
-		t.Error(err)
+	if name := os.Getenv("KEEP_STORE"); name != "" {
+		keepStore(t, "testdata/stores/"+name+".json.gz")
 	}
 	paths, _ := filepath.Glob("testdata/stores/*.json.gz")
+	if len(paths) == 0 {
+		t.Fatal("testdata/stores holds no store")
+	}
 	for _, path := range paths {
 		old, db := loadStore(t, path), filepath.Join(t.TempDir(), "inquest.db")
 		storetest.Must(t, os.WriteFile(db, old.Store, 0o600))

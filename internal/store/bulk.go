@@ -36,7 +36,7 @@ func (s *Store) restoreIndexes(ctx context.Context) error {
 	if !embedded {
 		return nil
 	}
-	schema, err := migrationFiles.ReadFile("migrations/00001_jobs.sql")
+	schema, err := migrationFiles.ReadFile("migrations/00006_schema.sql")
 	for _, statement := range sqliteDialect.statements(string(schema)) {
 		for _, index := range scatteredIndexes {
 			if on, found := strings.CutPrefix(statement, "CREATE INDEX "+index+" "); found && err == nil {

@@ -1,3 +1,4 @@
+-- The schema of the first release, which is format 6.
 -- Words in braces are filled in for SQLite or MySQL: see dialect.go.
 -- Times are Unix seconds. `attempt` is an attempt's key: see key.go.
 -- A `body` is the JSON of a model type; the columns beside it are for searching.
@@ -156,3 +157,159 @@ CREATE TABLE IF NOT EXISTS touches (
 	earliest BIGINT NOT NULL,
 	PRIMARY KEY (cluster, hour)
 ) {small rows};
+
+CREATE TABLE IF NOT EXISTS nodes (
+	cluster    INTEGER NOT NULL,
+	name       {name} NOT NULL,
+	in_service INTEGER NOT NULL,
+	body       {text} NOT NULL,
+	PRIMARY KEY (cluster, name)
+) {large rows};
+CREATE INDEX nodes_by_service ON nodes (cluster, in_service);
+
+CREATE TABLE IF NOT EXISTS node_events (
+	cluster   INTEGER NOT NULL,
+	started   BIGINT NOT NULL,
+	node      {name} NOT NULL,
+	observed  INTEGER NOT NULL,
+	ended     BIGINT NOT NULL, -- the far future while it lasts
+	stored_at BIGINT NOT NULL,
+	body      {text} NOT NULL,
+	PRIMARY KEY (cluster, started, node, observed)
+) {small rows};
+CREATE INDEX node_events_by_end ON node_events (cluster, ended, started);
+CREATE INDEX node_events_by_node ON node_events (cluster, node, started);
+
+CREATE TABLE IF NOT EXISTS maintenance (
+	cluster INTEGER NOT NULL,
+	name    {name} NOT NULL,
+	started BIGINT NOT NULL,
+	ended   BIGINT NOT NULL,
+	body    {text} NOT NULL,
+	PRIMARY KEY (cluster, name, started)
+) {large rows};
+
+CREATE TABLE IF NOT EXISTS topologies (
+	cluster INTEGER NOT NULL,
+	source  {name} NOT NULL,
+	body    {text} NOT NULL,
+	PRIMARY KEY (cluster, source)
+) {large rows};
+
+CREATE TABLE IF NOT EXISTS node_logs (
+	cluster   INTEGER NOT NULL,
+	node      {name} NOT NULL,
+	at        BIGINT NOT NULL,
+	rule      {name} NOT NULL,
+	raw_job   BIGINT NOT NULL,
+	last_at   BIGINT NOT NULL,
+	stored_at BIGINT NOT NULL,
+	body      {text} NOT NULL,
+	PRIMARY KEY (cluster, node, at, rule, raw_job)
+) {large rows};
+CREATE INDEX node_logs_by_time ON node_logs (cluster, last_at);
+
+CREATE TABLE IF NOT EXISTS signals (
+	cluster   INTEGER NOT NULL,
+	at        BIGINT NOT NULL,
+	kind      {name} NOT NULL,
+	name      {name} NOT NULL,
+	stored_at BIGINT NOT NULL,
+	body      {text} NOT NULL,
+	PRIMARY KEY (cluster, at, kind, name)
+) {large rows};
+
+CREATE TABLE IF NOT EXISTS incidents (
+	cluster    INTEGER NOT NULL,
+	id         BIGINT NOT NULL,
+	status     {name} NOT NULL,
+	first_seen BIGINT NOT NULL,
+	ended      BIGINT NOT NULL, -- the far future while it lasts
+	closed     BIGINT NOT NULL, -- when an admin resolved or dismissed it, or 0
+	digest     BIGINT NOT NULL, -- of what the detector last said of it
+	body       {text} NOT NULL, -- without its victims
+	PRIMARY KEY (cluster, id)
+) {large rows};
+CREATE INDEX incidents_by_end ON incidents (cluster, ended);
+
+-- Victims outlive the retention of their attempts, as incidents do.
+CREATE TABLE IF NOT EXISTS victims (
+	cluster    INTEGER NOT NULL,
+	attempt    {key} NOT NULL,
+	incident   BIGINT NOT NULL,
+	job        {name} NOT NULL,
+	user_name  {name} NOT NULL,
+	uid        BIGINT,
+	ended      BIGINT NOT NULL, -- 0 while it runs
+	node_hours DOUBLE NOT NULL,
+	gpu_hours  DOUBLE NOT NULL,
+	PRIMARY KEY (cluster, attempt)
+) {small rows};
+CREATE INDEX victims_by_incident ON victims (cluster, incident, ended);
+
+CREATE TABLE IF NOT EXISTS alerts (
+	cluster   INTEGER NOT NULL,
+	alert_key {name} NOT NULL,
+	incident  BIGINT,
+	ended     BIGINT NOT NULL, -- when it last changed, or the far future while it fires
+	notes     {text} NOT NULL,
+	body      {text} NOT NULL,
+	PRIMARY KEY (cluster, alert_key)
+) {large rows};
+CREATE INDEX alerts_by_end ON alerts (cluster, ended);
+CREATE INDEX alerts_by_incident ON alerts (cluster, incident) {where incident};
+
+-- Messages that wait for a destination. A row goes when the position passes it.
+CREATE TABLE IF NOT EXISTS dispatches (
+	cluster     INTEGER NOT NULL,
+	destination {name} NOT NULL,
+	number      BIGINT NOT NULL,
+	at          BIGINT NOT NULL,
+	body        {text} NOT NULL,
+	PRIMARY KEY (cluster, destination, number)
+) {large rows};
+
+CREATE TABLE IF NOT EXISTS deliveries (
+	cluster     INTEGER NOT NULL,
+	destination {name} NOT NULL,
+	feed        {name} NOT NULL,
+	body        {text} NOT NULL,
+	PRIMARY KEY (cluster, destination, feed)
+) {small rows};
+
+CREATE TABLE IF NOT EXISTS refusals (
+	cluster     INTEGER NOT NULL,
+	destination {name} NOT NULL,
+	feed        {name} NOT NULL,
+	number      BIGINT NOT NULL,
+	at          BIGINT NOT NULL,
+	body        {text} NOT NULL,
+	PRIMARY KEY (cluster, destination, feed, number)
+) {large rows};
+
+CREATE TABLE IF NOT EXISTS silences (
+	cluster INTEGER NOT NULL,
+	id      BIGINT NOT NULL,
+	ended   BIGINT NOT NULL,
+	body    {text} NOT NULL,
+	PRIMARY KEY (cluster, id)
+) {large rows};
+
+-- The first error in the output of each job that was still running.
+CREATE TABLE IF NOT EXISTS sightings (
+	cluster INTEGER NOT NULL,
+	attempt {key} NOT NULL,
+	at      BIGINT NOT NULL,
+	body    {text} NOT NULL,
+	PRIMARY KEY (cluster, attempt)
+) {large rows};
+CREATE INDEX sightings_by_time ON sightings (cluster, at);
+
+-- Tokens hold for every cluster of the store.
+CREATE TABLE IF NOT EXISTS tokens (
+	hash    {key} NOT NULL PRIMARY KEY, -- SHA-256 of the secret
+	id      {name} NOT NULL,
+	created BIGINT NOT NULL,
+	body    {text} NOT NULL
+) {large rows};
+CREATE INDEX tokens_by_id ON tokens (id);
