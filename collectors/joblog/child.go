@@ -15,7 +15,7 @@ import (
 
 // reader runs tasks as one identity, one at a time.
 type reader interface {
-	// run returns when ctx ends, at the latest. After an error the reader is spent.
+	// run returns when ctx ends, at the latest. After an error the reader must be stopped.
 	run(ctx context.Context, t task) (outcome, error)
 	// stop ends the reader, and returns once it is gone. That takes as long as a
 	// filesystem keeps it in an uninterruptible call.
@@ -28,17 +28,17 @@ type child struct {
 	hangUp   io.Closer
 	requests *gob.Encoder
 	replies  *gob.Decoder
-	hello    *greeting // until it is sent
+	first    *setup // until it is sent
 	stderr   bytes.Buffer
 	gone     chan struct{}
 }
 
-func startChild(hello greeting) (reader, error) {
+func startChild(first setup) (reader, error) {
 	binary, err := ownBinary()
 	if err != nil {
 		return nil, err
 	}
-	c := &child{hello: &hello, gone: make(chan struct{})}
+	c := &child{first: &first, gone: make(chan struct{})}
 	c.process = &exec.Cmd{
 		Path: binary, Args: []string{"inquest", ReaderCommand}, Dir: "/", Env: childEnvironment(), Stderr: &c.stderr,
 		// A session of its own keeps it from the daemon's terminal.
@@ -78,18 +78,18 @@ func (c *child) run(ctx context.Context, t task) (outcome, error) {
 		return outcome{}, ctx.Err()
 	case err := <-done:
 		if err != nil {
-			return outcome{}, c.lastWords(ctx, err)
+			return outcome{}, c.exitError(ctx, err)
 		}
 		return out, nil
 	}
 }
 
 func (c *child) exchange(t task, out *outcome) error {
-	if c.hello != nil {
-		if err := c.requests.Encode(c.hello); err != nil {
+	if c.first != nil {
+		if err := c.requests.Encode(c.first); err != nil {
 			return err
 		}
-		c.hello = nil
+		c.first = nil
 	}
 	if err := c.requests.Encode(t); err != nil {
 		return err
@@ -97,8 +97,8 @@ func (c *child) exchange(t task, out *outcome) error {
 	return c.replies.Decode(out)
 }
 
-// lastWords explains a broken exchange.
-func (c *child) lastWords(ctx context.Context, err error) error {
+// exitError explains a broken exchange with what the child printed.
+func (c *child) exitError(ctx context.Context, err error) error {
 	select {
 	case <-ctx.Done():
 		return err

@@ -16,13 +16,13 @@ import (
 var (
 	errDiscarded   = errors.New("the job discarded its output")
 	errNotRegular  = errors.New("not a regular file")
-	errNotOwners   = errors.New("it does not belong to the job's owner")
+	errWrongOwner  = errors.New("it does not belong to the job's owner")
 	errStale       = errors.New("it was last written before this attempt began")
 	errOverwritten = errors.New("it was written after this attempt ended, and nothing in it shows which text is this attempt's")
 )
 
-func (t *task) read(target *target, rules Rules, zone *time.Location) reading {
-	r := reading{target: target}
+func (t *task) read(target *target, rules Rules, zone *time.Location) fileResult {
+	r := fileResult{target: target}
 	file, info, err := t.open(target.Path)
 	if err != nil {
 		r.err = err
@@ -86,14 +86,14 @@ func (t *task) open(path string) (*os.File, fs.FileInfo, error) {
 	if path == os.DevNull {
 		return nil, nil, errDiscarded
 	}
-	if _, err := t.admit(os.Stat(path)); err != nil {
+	if _, err := t.checkFile(os.Stat(path)); err != nil {
 		return nil, nil, err
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
 	if err != nil {
 		return nil, nil, err
 	}
-	info, err := t.admit(file.Stat())
+	info, err := t.checkFile(file.Stat())
 	if err != nil {
 		file.Close()
 		return nil, nil, err
@@ -101,7 +101,7 @@ func (t *task) open(path string) (*os.File, fs.FileInfo, error) {
 	return file, info, nil
 }
 
-func (t *task) admit(info fs.FileInfo, err error) (fs.FileInfo, error) {
+func (t *task) checkFile(info fs.FileInfo, err error) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -109,15 +109,15 @@ func (t *task) admit(info fs.FileInfo, err error) (fs.FileInfo, error) {
 		return nil, errNotRegular
 	}
 	if status, ok := info.Sys().(*syscall.Stat_t); t.Owned && (!ok || status.Uid != t.Owner) {
-		return nil, errNotOwners
+		return nil, errWrongOwner
 	}
 	return info, nil
 }
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
 
-// isPassing reports whether an error is the filesystem's, and not the file's.
-func isPassing(err error) bool {
+// isTransient reports whether an error is the filesystem's, and not the file's.
+func isTransient(err error) bool {
 	switch errno, _ := errors.AsType[syscall.Errno](err); errno {
 	case syscall.EIO, syscall.ESTALE, syscall.ENOTCONN, syscall.ECONNABORTED, syscall.ESHUTDOWN, syscall.EHOSTDOWN:
 		return true

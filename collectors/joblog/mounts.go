@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// mountsLife is how long the kernel's list of mounts is taken to hold.
-const mountsLife = 30 * time.Second
+// mountsTTL is how long the kernel's list of mounts is taken to hold.
+const mountsTTL = 30 * time.Second
 
 // mounts tells which filesystem a path is on from its spelling alone: to ask the
 // filesystem would be to hang with it.
@@ -24,7 +24,7 @@ func (m *mounts) of(path string) string {
 	defer m.mu.Unlock()
 	if now := time.Now(); now.After(m.expires) {
 		list, _ := os.ReadFile("/proc/self/mountinfo") // without it, top folders stand for mounts
-		m.points, m.expires = parseMountPoints(string(list)), now.Add(mountsLife)
+		m.points, m.expires = parseMountPoints(string(list)), now.Add(mountsTTL)
 	}
 	return mountOf(path, m.points)
 }

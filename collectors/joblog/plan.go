@@ -20,8 +20,8 @@ const (
 	// namedSlack is for a name that only a wrap of job ids repeats. It allows for
 	// epilogues, and for a file server's wrong clock.
 	namedSlack = time.Hour
-	// freshness is how long a missing file may still be on its way.
-	freshness = 2 * time.Minute
+	// appearsWithin is how long a missing file may still be on its way.
+	appearsWithin = 2 * time.Minute
 )
 
 // nothingToRead says why an attempt has no files, if it has none.
@@ -43,7 +43,7 @@ func newTask(request model.OutputRequest, owner owner, budget int64, now time.Ti
 	attempt := &request.Attempt
 	t := task{
 		Owner: owner.UID, Owned: true, Budget: budget,
-		Guessed: attempt.Output.Guessed, Fresh: !attempt.Finished() || now.Sub(attempt.End) < freshness,
+		Guessed: attempt.Output.Guessed, JustEnded: !attempt.Finished() || now.Sub(attempt.End) < appearsWithin,
 	}
 	if request.Full {
 		t.Budget = 0

@@ -13,13 +13,13 @@ import (
 	"inquest/internal/scan"
 )
 
-// cooldown is how long a reader that timed out keeps its seat after it is gone.
+// cooldown is how long a reader that timed out keeps its slot after it is gone.
 // Many hung filesystems let a reader be killed, and would be tried without a pause.
 const cooldown = 10 * time.Second
 
-// looksPerFile is how many looks for a file that is not there cost the budget as much as
-// one that is read. Most of a backfill's files may be gone, and a look opens nothing.
-const looksPerFile = 100
+// lookupsPerFile is how many lookups of a missing file cost the budget as much as
+// one that is read. Most of a backfill's files may be gone, and a lookup opens nothing.
+const lookupsPerFile = 100
 
 // Pool reads output for the daemon, in child processes. Where it may, each runs
 // as the job's owner; otherwise as the daemon's own user; and never as root.
@@ -28,13 +28,13 @@ type Pool struct {
 	accounts    Accounts
 	changesUser bool
 
-	looks     *allowance
+	lookups   *refundableLimiter
 	bytes     *rate.Limiter
 	mounts    mounts
-	gate      *gate
-	crew      crew
+	slots     *mountLimiter
+	workers   workers
 	bookmarks bookmarks
-	gone      goneFolders
+	missing   missingFolders
 }
 
 var _ model.OutputReader = (*Pool)(nil)
@@ -44,22 +44,22 @@ var _ model.OutputReader = (*Pool)(nil)
 func NewPool(limits config.JobOutput, catalogue *scan.Catalogue, accounts Accounts) *Pool {
 	return &Pool{
 		limits: limits, accounts: accounts, changesUser: mayChangeUser(),
-		looks: newAllowance(looksPerFile * limits.FilesPerSecond),
-		bytes: rate.NewLimiter(rate.Limit(limits.BytesPerSecond), int(limits.BytesPerSecond)),
-		gate:  newGate(limits.ReadersPerMount),
-		crew:  crew{start: startChild, rules: catalogue.Pack()},
+		lookups: newRefundableLimiter(lookupsPerFile * limits.FilesPerSecond),
+		bytes:   rate.NewLimiter(rate.Limit(limits.BytesPerSecond), int(limits.BytesPerSecond)),
+		slots:   newMountLimiter(limits.ReadersPerMount),
+		workers: workers{start: startChild, rules: catalogue.Pack()},
 	}
 }
 
 // Close ends the idle readers, and each of the others when its read is over.
-func (p *Pool) Close() { p.crew.close() }
+func (p *Pool) Close() { p.workers.close() }
 
 // Read implements model.OutputReader.
 func (p *Pool) Read(ctx context.Context, request model.OutputRequest) model.Output {
 	return p.read(ctx, request, func(*task) {}).Output
 }
 
-// read lets adjust have the last word on the task.
+// read plans a task, lets adjust change it, and runs it.
 func (p *Pool) read(ctx context.Context, request model.OutputRequest, adjust func(*task)) outcome {
 	attempt := &request.Attempt
 	if !p.limits.Enabled {
@@ -84,39 +84,39 @@ func (p *Pool) read(ctx context.Context, request model.OutputRequest, adjust fun
 		t.Files[i].After = p.bookmarks.before(t.Files[i].Path, attempt.Start)
 	}
 	adjust(&t)
-	if out, foreseen := p.gone.foresee(&t); foreseen {
+	if out, known := p.missing.cached(&t); known {
 		return out
 	}
 	out := p.dispatch(ctx, t, as)
-	p.gone.note(t.Owner, out.Gone)
+	p.missing.note(t.Owner, out.MissingFolder)
 	p.bookmarks.note(out.Bookmarks, attempt.Start)
 	return out
 }
 
 // dispatch runs a task within the budget, and the cap on its mount.
 func (p *Pool) dispatch(ctx context.Context, t task, as identity) outcome {
-	seat, err := p.await(ctx, &t)
+	slot, err := p.await(ctx, &t)
 	if err != nil {
 		return outcome{Output: postponed("%s: %v", t.Files[0].Path, err)}
 	}
-	member, err := p.crew.hire(as)
+	worker, err := p.workers.get(as)
 	if err != nil {
-		p.gate.leave(seat)
+		p.slots.release(slot)
 		return outcome{Output: postponed("no reader could be started: %v", err)}
 	}
 	timeout := t.timeout(p.limits)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	out, err := member.run(limited, t)
+	out, err := worker.run(limited, t)
 	if err == nil {
-		p.looks.refund((looksPerFile - 1) * out.Missing)
+		p.lookups.refund((lookupsPerFile - 1) * out.Missing)
 		p.spend(out.BytesRead)
-		p.crew.release(member)
-		p.gate.leave(seat)
+		p.workers.put(worker)
+		p.slots.release(slot)
 		return out
 	}
 	hung := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
-	go p.bury(member, seat, hung)
+	go p.discard(worker, slot, hung)
 	if hung {
 		return outcome{Output: t.timedOut(timeout)}
 	}
@@ -125,25 +125,25 @@ func (p *Pool) dispatch(ctx context.Context, t task, as identity) outcome {
 
 var errBudget = errors.New("the budget for reading output is spent for now")
 
-func (p *Pool) await(ctx context.Context, t *task) (*seat, error) {
+func (p *Pool) await(ctx context.Context, t *task) (*slot, error) {
 	ctx, cancel := context.WithTimeout(ctx, p.limits.Timeout.Std())
 	defer cancel()
 	if p.bytes.Wait(ctx) != nil {
 		return nil, errBudget
 	}
 	for range t.Files {
-		if p.looks.wait(ctx, looksPerFile) != nil {
+		if p.lookups.wait(ctx, lookupsPerFile) != nil {
 			return nil, errBudget
 		}
 	}
 	mount := p.mounts.of(t.Files[0].Path)
-	seat, err := p.gate.enter(ctx, mount, t.Owner)
+	slot, err := p.slots.acquire(ctx, mount, t.Owner)
 	if errors.Is(err, errStuck) {
 		return nil, fmt.Errorf("the filesystem %s does not answer: %w", mount, err)
 	} else if err != nil {
 		return nil, errBudget
 	}
-	return seat, nil
+	return slot, nil
 }
 
 // spend charges for bytes already read, so it is the next read that waits.
@@ -153,11 +153,11 @@ func (p *Pool) spend(bytes int64) {
 	}
 }
 
-// bury frees a spent reader's seat only once it is gone: that is the cap on stuck ones.
-func (p *Pool) bury(spent reader, seat *seat, hung bool) {
-	spent.stop()
+// discard frees a failed reader's slot only once its process has ended, which caps stuck readers.
+func (p *Pool) discard(failed reader, slot *slot, hung bool) {
+	failed.stop()
 	if hung {
 		time.Sleep(cooldown)
 	}
-	p.gate.leave(seat)
+	p.slots.release(slot)
 }

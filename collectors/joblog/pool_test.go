@@ -25,7 +25,7 @@ type servers struct {
 	mended         chan struct{}
 	alive, started atomic.Int32
 	bytesPerRead   int64
-	lastGreeting   atomic.Pointer[greeting]
+	lastSetup      atomic.Pointer[setup]
 }
 
 type fakeReader struct {
@@ -45,7 +45,7 @@ func (r *fakeReader) run(ctx context.Context, t task) (outcome, error) {
 	}
 	if strings.HasPrefix(path, "/unmounted/") {
 		time.Sleep(openTime)
-		return outcome{Missing: 1, Gone: "/unmounted"}, nil
+		return outcome{Missing: 1, MissingFolder: "/unmounted"}, nil
 	}
 	if strings.HasPrefix(path, "/purged/") {
 		return outcome{Output: unread("it does not exist"), Missing: 1}, nil
@@ -69,10 +69,10 @@ func withPool(t *testing.T, limits config.JobOutput, test func(*testing.T, *Pool
 	synctest.Test(t, func(t *testing.T) {
 		pool, s := NewPool(limits, must(testRules()), people{}), &servers{mended: make(chan struct{})}
 		pool.changesUser = true
-		pool.crew.start = func(hello greeting) (reader, error) {
+		pool.workers.start = func(first setup) (reader, error) {
 			s.alive.Add(1)
 			s.started.Add(1)
-			s.lastGreeting.Store(&hello)
+			s.lastSetup.Store(&first)
 			return &fakeReader{servers: s}, nil
 		}
 		defer pool.Close()
@@ -112,12 +112,12 @@ func TestReadersRunAsTheOwnerAndNeverAsRoot(t *testing.T) {
 			for range 3 {
 				expect(t, pool.Read(t.Context(), jobOf(uid, "/work")))
 			}
-			if diff := cmp.Diff(want, s.lastGreeting.Load().As); diff != "" {
+			if diff := cmp.Diff(want, s.lastSetup.Load().As); diff != "" {
 				t.Error(diff)
 			}
 		}
 		expect(t, pool.Read(t.Context(), jobOf(0, "/work")), "never reads output as root")
-		time.Sleep(2 * idleLife)
+		time.Sleep(2 * idleTimeout)
 		if s.started.Load() != 2 || s.alive.Load() != 0 {
 			t.Errorf("started %d readers for two users, and %d live on", s.started.Load(), s.alive.Load())
 		}
@@ -156,13 +156,13 @@ func TestAHungMountHoldsUpNothingElse(t *testing.T) {
 
 func TestOneUserCannotFillAMount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGate(4)
+		g := newMountLimiter(4)
 		for i, want := range []error{nil, nil, errStuck} {
-			if _, err := g.enter(t.Context(), "/home", 1001); !errors.Is(err, want) {
+			if _, err := g.acquire(t.Context(), "/home", 1001); !errors.Is(err, want) {
 				t.Errorf("reader %d got %v", i, err)
 			}
 		}
-		if _, err := g.enter(t.Context(), "/home", 1002); err != nil {
+		if _, err := g.acquire(t.Context(), "/home", 1002); err != nil {
 			t.Errorf("another user got %v", err)
 		}
 	})
@@ -208,7 +208,7 @@ func TestAFolderThatIsGoneIsNotLookedForAgainAtOnce(t *testing.T) {
 			return time.Since(began) >= openTime
 		}
 		first, second, elsewhere := asked("/unmounted/a"), asked("/unmounted/b"), asked("/work")
-		time.Sleep(goneLife)
+		time.Sleep(missingTTL)
 		if later := asked("/unmounted/b"); !first || second || !elsewhere || !later {
 			t.Errorf("a reader was asked: %t, %t, %t, %t", first, second, elsewhere, later)
 		}

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// become takes on an identity for good, and gives up all other rights.
-func become(id identity) error {
+// switchUser takes on an identity for good, and gives up all other rights.
+func switchUser(id identity) error {
 	if id.Change {
 		groups := make([]int, len(id.Groups))
 		for i, group := range id.Groups {

@@ -13,8 +13,8 @@ import (
 // ReaderCommand is the hidden command that calls [Serve].
 const ReaderCommand = "reader"
 
-// greeting is the first thing that a reader is sent. Tasks follow, one at a time.
-type greeting struct {
+// setup is the first thing that a reader is sent. Tasks follow, one at a time.
+type setup struct {
 	As    identity
 	Rules scan.Packed
 }
@@ -23,14 +23,14 @@ type greeting struct {
 // touches a path, and returns when the daemon hangs up.
 func Serve(requests io.Reader, replies io.Writer) error {
 	decoder, encoder := gob.NewDecoder(requests), gob.NewEncoder(replies)
-	var hello greeting
-	if err := decoder.Decode(&hello); err != nil {
+	var first setup
+	if err := decoder.Decode(&first); err != nil {
 		return fmt.Errorf("only the daemon runs this command: %w", err)
 	}
-	if err := become(hello.As); err != nil {
+	if err := switchUser(first.As); err != nil {
 		return err
 	}
-	catalogue := Loaded(hello.Rules.Unpack())
+	catalogue := Loaded(first.Rules.Unpack())
 	// Tasks run aside, so that a hang-up ends this process even while one is stuck.
 	tasks := make(chan task, 1)
 	defer close(tasks)

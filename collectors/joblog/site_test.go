@@ -112,7 +112,7 @@ func (readerFunc) stop()                                              {}
 func inProcess(t *testing.T) *Pool {
 	pool := NewPool(config.Default().JobOutput, must(testRules()), people{})
 	pool.changesUser = false
-	pool.crew.start = func(greeting) (reader, error) {
+	pool.workers.start = func(setup) (reader, error) {
 		return readerFunc(func(_ context.Context, t task) (outcome, error) {
 			return t.run(Loaded(must(testRules())), time.Local), nil
 		}), nil

@@ -37,8 +37,8 @@ type task struct {
 	Owned bool
 	// Guessed says that any of the files may not exist.
 	Guessed bool
-	// Fresh says that the attempt has only just ended, so a file may yet appear.
-	Fresh bool
+	// JustEnded says that the attempt has only just ended, so a file may yet appear.
+	JustEnded bool
 	// Following says that the files will be read on from where they end now.
 	Following bool
 	// Budget is the most to read of one file, or 0 for all of it.
@@ -60,11 +60,11 @@ type target struct {
 
 // outcome is a task's result.
 type outcome struct {
-	Output    model.Output
-	Bookmarks map[string]bookmark // by path
-	BytesRead int64
-	Missing   int    // files that do not exist
-	Gone      string // a folder above them that does not, if any
+	Output        model.Output
+	Bookmarks     map[string]bookmark // by path
+	BytesRead     int64
+	Missing       int    // files that do not exist
+	MissingFolder string // a folder above them that does not, if any
 }
 
 func unchecked(format string, args ...any) model.Unchecked {
@@ -83,8 +83,8 @@ func postponed(format string, args ...any) model.Output {
 	return output
 }
 
-// reading is what came of one target.
-type reading struct {
+// fileResult is the result of reading one target.
+type fileResult struct {
 	target *target
 	result scan.Result
 	// resumed says that the text before the attempt's was skipped by a bookmark.
@@ -95,23 +95,23 @@ type reading struct {
 
 // run reads the files with the rights of this process, for as long as they take.
 func (t *task) run(catalogue Rules, zone *time.Location) outcome {
-	readings := make([]reading, len(t.Files))
+	results := make([]fileResult, len(t.Files))
 	for i := range t.Files {
-		readings[i] = t.read(&t.Files[i], catalogue, zone)
+		results[i] = t.read(&t.Files[i], catalogue, zone)
 	}
-	out := t.conclude(readings)
+	out := t.combine(results)
 	if out.Missing == len(t.Files) {
-		out.Gone = missingFolder(t.Files[0].Path)
+		out.MissingFolder = missingFolder(t.Files[0].Path)
 	}
 	return out
 }
 
-func (t *task) conclude(readings []reading) outcome {
-	shared := slices.ContainsFunc(readings, func(r reading) bool { return r.result.OtherRuns > 0 && !errors.Is(r.err, errOverwritten) })
-	anyFound := slices.ContainsFunc(readings, func(r reading) bool { return !isMissing(r.err) })
+func (t *task) combine(results []fileResult) outcome {
+	shared := slices.ContainsFunc(results, func(r fileResult) bool { return r.result.OtherRuns > 0 && !errors.Is(r.err, errOverwritten) })
+	anyFound := slices.ContainsFunc(results, func(r fileResult) bool { return !isMissing(r.err) })
 
 	out := outcome{Bookmarks: map[string]bookmark{}}
-	for i, r := range readings {
+	for i, r := range results {
 		out.BytesRead += r.result.BytesRead
 		if isMissing(r.err) {
 			out.Missing++
@@ -119,8 +119,8 @@ func (t *task) conclude(readings []reading) outcome {
 		if r.bookmark.Offset > 0 {
 			out.Bookmarks[r.target.Path] = r.bookmark
 		}
-		if shared && r.err == nil && r.undivided() {
-			r.err = errUndivided
+		if shared && r.err == nil && r.ambiguous() {
+			r.err = errAmbiguous
 		}
 		switch {
 		case r.err == nil:
@@ -128,22 +128,22 @@ func (t *task) conclude(readings []reading) outcome {
 		case t.Guessed && isMissing(r.err) && (anyFound || i > 0):
 		default:
 			out.Output.Unchecked = append(out.Output.Unchecked, t.explain(r))
-			out.Output.Retry = out.Output.Retry || isPassing(r.err) || t.Fresh && isMissing(r.err)
+			out.Output.Retry = out.Output.Retry || isTransient(r.err) || t.JustEnded && isMissing(r.err)
 		}
 	}
 	return out
 }
 
-var errUndivided = errors.New("other attempts or jobs appended to it, and nothing in it shows which text is whose")
+var errAmbiguous = errors.New("other attempts or jobs appended to it, and nothing in it shows which text is whose")
 
-// undivided reports whether a file could hold other runs' text without showing it.
-// Schedulers sign only one of a job's two files, but append to both alike.
-func (r *reading) undivided() bool {
+// ambiguous reports whether a file could hold other runs' text without showing it.
+// Schedulers write their own lines to only one of a job's two files, but append to both alike.
+func (r *fileResult) ambiguous() bool {
 	run := r.target.Run
 	return !r.result.Signed && r.result.OtherRuns == 0 && !r.resumed && r.result.Size > 0 && (!run.Named || run.Requeued)
 }
 
-func (t *task) explain(r reading) model.Unchecked {
+func (t *task) explain(r fileResult) model.Unchecked {
 	if t.Guessed && isMissing(r.err) {
 		return unchecked("the scheduler no longer knows the output's path, and %s does not exist", r.target.Path)
 	}

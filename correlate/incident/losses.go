@@ -2,7 +2,6 @@ package incident
 
 import (
 	"math"
-	"regexp"
 	"slices"
 
 	"inquest/internal/model"
@@ -16,9 +15,6 @@ const (
 	// aftermath is how long after maintenance failures are still excused.
 	aftermath = 5 * minute
 )
-
-// networkReason matches the reasons for which health checks and admins take a node with a dead link out of service.
-var networkReason = regexp.MustCompile(`(?i)(\b|_)(links?|ib\d*|infiniband|hsn\d*|cxi\d*|mlx\d*|hca|hfi\d*|opa|nic|fabric|switch|slingshot|network|interface)(\b|_)`)
 
 // loss is a node leaving service unplanned.
 type loss struct {
@@ -61,7 +57,7 @@ func (d *Detector) nodeLeft(event *model.NodeEvent) {
 		n.planned++
 		return
 	}
-	l := loss{node: id, at: d.now, reason: event.Reason, network: networkReason.MatchString(event.Reason)}
+	l := loss{node: id, at: d.now, reason: event.Reason, network: event.Fault() == model.CauseFabric}
 	l.down = event.Availability == model.NodeDown || event.Class == model.ReasonNotResponding || event.Class == model.ReasonRebooted
 	// An admin's drain, and one that a job's start or end caused, says nothing of other nodes.
 	suspicious := l.down || l.network || event.Class == model.ReasonHealthCheck

@@ -6,29 +6,29 @@ import (
 	"inquest/internal/model"
 )
 
-func (q *inquiry) cancellation() *theory {
-	t := newTheory(model.CauseCancelled, model.ConfidenceHigh, q.whoCancelled())
-	by, owner := q.attempt.CancelledBy, q.attempt.User
+func (a *analysis) cancellation() *diagnosis {
+	d := diagnose(model.CauseCancelled, model.ConfidenceHigh, a.whoCancelled())
+	by, owner := a.attempt.CancelledBy, a.attempt.User
 	if (isRoot(by) || by.Admin || canTellApart(by, owner)) && !sameActor(by, owner) {
-		t.advise("Ask the cluster's admins why, before you resubmit it.", "")
+		d.advise("Ask the cluster's admins why, before you resubmit it.", "")
 	}
-	return t
+	return d
 }
 
-func (q *inquiry) whoCancelled() string {
-	by := q.attempt.CancelledBy
+func (a *analysis) whoCancelled() string {
+	by := a.attempt.CancelledBy
 	switch {
 	case by == model.Actor{}:
-		return q.inSchedulersWords("it was cancelled")
-	case sameActor(by, q.attempt.User):
-		return "its owner, " + cmp.Or(by.Name, q.attempt.User.Name, describeActor(by)) + ", cancelled it"
+		return a.withRemark("it was cancelled")
+	case sameActor(by, a.attempt.User):
+		return "its owner, " + cmp.Or(by.Name, a.attempt.User.Name, describeActor(by)) + ", cancelled it"
 	case isRoot(by):
 		return "root cancelled it"
 	case by.Admin && nameOf(by) == "":
 		return "an administrator cancelled it"
 	case by.Admin:
 		return describeActor(by) + ", an administrator, cancelled it"
-	case !canTellApart(by, q.attempt.User):
+	case !canTellApart(by, a.attempt.User):
 		return describeActor(by) + ", who may be its owner, cancelled it"
 	default:
 		return describeActor(by) + " cancelled it"

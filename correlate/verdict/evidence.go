@@ -18,26 +18,26 @@ const (
 	MaxLogLines     = 4
 )
 
-// evidence lists the theory's own evidence and what is on record, in time order.
-func (q *inquiry) evidence(t *theory) []model.Evidence {
-	list := append(make([]model.Evidence, 0, 1), t.evidence...)
-	if t.cause != model.CauseNone || q.outputShowsCause() {
-		list = append(list, q.outputEvidence(t)...)
+// evidence lists the diagnosis's own evidence and what is on record, in time order.
+func (a *analysis) evidence(d *diagnosis) []model.Evidence {
+	list := append(make([]model.Evidence, 0, 1), d.evidence...)
+	if d.cause != model.CauseNone || a.outputShowsCause() {
+		list = append(list, a.outputEvidence(d)...)
 	}
-	if t.cause != model.CauseNone || !q.attempt.Finished() {
-		list = append(list, q.logEvidence()...)
-		list = append(list, q.eventEvidence(t)...)
+	if d.cause != model.CauseNone || !a.attempt.Finished() {
+		list = append(list, a.logEvidence()...)
+		list = append(list, a.eventEvidence(d)...)
 	}
-	if !q.attempt.Finished() && !q.LastOutput.IsZero() {
-		list = append(list, model.Evidence{Time: q.LastOutput, Source: model.SourceOutput, Text: "its output last grew"})
+	if !a.attempt.Finished() && !a.LastOutput.IsZero() {
+		list = append(list, model.Evidence{Time: a.LastOutput, Source: model.SourceOutput, Text: "its output last grew"})
 	}
-	if q.step != nil {
-		list = append(list, q.stepEvidence())
+	if a.step != nil {
+		list = append(list, a.stepEvidence())
 	}
-	if q.attempt.Finished() {
-		list = append(list, q.endingEvidence())
+	if a.attempt.Finished() {
+		list = append(list, a.endingEvidence())
 	}
-	return inTimeOrder(list, cmp.Or(q.attempt.End, q.LastOutput))
+	return inTimeOrder(list, cmp.Or(a.attempt.End, a.LastOutput))
 }
 
 // inTimeOrder sorts by time. A line of output that has none stays ahead of the
@@ -67,13 +67,13 @@ func inTimeOrder(list []model.Evidence, end time.Time) []model.Evidence {
 }
 
 // outputEvidence leaves out the aftermath, where there is a firm cause.
-func (q *inquiry) outputEvidence(t *theory) []model.Evidence {
-	list := slices.DeleteFunc(slices.Clone(q.reading.Evidence), func(e model.Evidence) bool {
-		rule, known := q.Rules.Rule(e.Rule)
-		return known && !t.weak && rule.Role == model.RoleAftermath && rule.Cause != t.cause && e.Rule != t.rule
+func (a *analysis) outputEvidence(d *diagnosis) []model.Evidence {
+	list := slices.DeleteFunc(slices.Clone(a.reading.Evidence), func(e model.Evidence) bool {
+		rule, known := a.Rules.Rule(e.Rule)
+		return known && !d.weak && rule.Role == model.RoleAftermath && rule.Cause != d.cause && e.Rule != d.rule
 	})
 	for i := range list {
-		list[i].Time = q.plausible(list[i].Time)
+		list[i].Time = a.plausible(list[i].Time)
 	}
 	// A line has no number if it follows a part that was skipped.
 	place := func(e model.Evidence) int64 { return cmp.Or(e.Line, math.MaxInt64) }
@@ -83,22 +83,22 @@ func (q *inquiry) outputEvidence(t *theory) []model.Evidence {
 	return list
 }
 
-func (q *inquiry) endingEvidence() model.Evidence {
-	a := q.attempt
-	text := "the scheduler recorded " + cmp.Or(a.State, string(a.Ending))
+func (a *analysis) endingEvidence() model.Evidence {
+	job := a.attempt
+	text := "the scheduler recorded " + cmp.Or(job.State, string(job.Ending))
 	switch {
-	case a.Remark != "":
-		text += ": " + a.Remark
-	case a.FailedNode != "":
-		text += ", and names " + a.FailedNode
-	case a.Ending == model.EndingFailed && a.Exit.Failed():
-		text += ": the job " + describeExit(a.Exit)
+	case job.Remark != "":
+		text += ": " + job.Remark
+	case job.FailedNode != "":
+		text += ", and names " + job.FailedNode
+	case job.Ending == model.EndingFailed && job.Exit.Failed():
+		text += ": the job " + describeExit(job.Exit)
 	}
-	return model.Evidence{Time: a.End, Source: model.SourceAccounting, Node: a.FailedNode, Text: text}
+	return model.Evidence{Time: job.End, Source: model.SourceAccounting, Node: job.FailedNode, Text: text}
 }
 
-func (q *inquiry) stepEvidence() model.Evidence {
-	step := q.step
+func (a *analysis) stepEvidence() model.Evidence {
+	step := a.step
 	text := stepTitle(step)
 	switch {
 	case step.Ending == model.EndingMemoryLimit || step.Ending == model.EndingTimeLimit:
@@ -111,12 +111,12 @@ func (q *inquiry) stepEvidence() model.Evidence {
 	if step.PeakMemory > 0 && (step.Ending == model.EndingMemoryLimit || step.Exit.Signal == sigKill) {
 		text += ", at a sampled peak of " + human.Bytes(step.PeakMemory)
 	}
-	return model.Evidence{Time: cmp.Or(step.End, q.attempt.End), Source: model.SourceAccounting, Node: step.Nodes, Text: text}
+	return model.Evidence{Time: cmp.Or(step.End, a.attempt.End), Source: model.SourceAccounting, Node: step.Nodes, Text: text}
 }
 
-func (q *inquiry) logEvidence() []model.Evidence {
+func (a *analysis) logEvidence() []model.Evidence {
 	var list []model.Evidence
-	for _, line := range q.logs[:min(len(q.logs), MaxLogLines)] {
+	for _, line := range a.logs[:min(len(a.logs), MaxLogLines)] {
 		text := line.Text
 		if line.Count > 1 {
 			text += fmt.Sprintf(" (%d times)", line.Count)
@@ -128,12 +128,12 @@ func (q *inquiry) logEvidence() []model.Evidence {
 	return list
 }
 
-func (q *inquiry) unchecked() []model.Unchecked {
-	list := append([]model.Unchecked{}, q.Unchecked...)
-	if q.Output == nil {
+func (a *analysis) unchecked() []model.Unchecked {
+	list := append([]model.Unchecked{}, a.Unchecked...)
+	if a.Output == nil {
 		return list
 	}
-	for _, missing := range reading.Unchecked(*q.Output) {
+	for _, missing := range reading.Unchecked(*a.Output) {
 		if !slices.Contains(list, missing) {
 			list = append(list, missing)
 		}

@@ -17,87 +17,87 @@ type Judge struct {
 // Verdict judges one attempt. It is deterministic, and leaves Revision and
 // UpdatedAt to the caller. The symptom ignores the case's Incident and Overruling.
 func (j Judge) Verdict(c *Case) (model.Verdict, model.Symptom) {
-	q := j.open(c)
-	t := q.explain()
-	q.excuseMaintenance(t)
-	symptom := q.symptom(t)
+	a := j.analyze(c)
+	d := a.explain()
+	a.excuseMaintenance(d)
+	symptom := a.symptom(d)
 
-	q.reviseByIncident(t)
-	q.reviseByAdmin(t)
+	a.reviseByIncident(d)
+	a.reviseByAdmin(d)
 	verdict := header(c)
 	verdict.Judgement = model.Judgement{
-		Cause:      t.cause,
-		Blame:      t.blame,
-		Confidence: t.confidence,
-		Summary:    t.summary,
-		Suspects:   hostlist.Compress(t.suspects),
-		Evidence:   q.evidence(t),
-		Advice:     q.advice(t),
-		Unchecked:  q.unchecked(),
+		Cause:      d.cause,
+		Blame:      d.blame,
+		Confidence: d.confidence,
+		Summary:    d.summary,
+		Suspects:   hostlist.Compress(d.suspects),
+		Evidence:   a.evidence(d),
+		Advice:     a.advice(d),
+		Unchecked:  a.unchecked(),
 	}
-	if t.incident != nil {
-		verdict.Incident = new(t.incident.ID)
+	if d.incident != nil {
+		verdict.Incident = new(d.incident.ID)
 	}
 	return verdict, symptom
 }
 
-// explain finds the theory that the attempt's own evidence supports best.
-func (q *inquiry) explain() *theory {
+// explain finds the diagnosis that the attempt's own evidence supports best.
+func (a *analysis) explain() *diagnosis {
 	switch {
-	case !q.attempt.Finished():
-		return q.unfinished()
-	case q.succeeded():
-		return q.success()
-	case q.neverStarted():
-		return q.endedInQueue()
+	case !a.attempt.Finished():
+		return a.unfinished()
+	case a.succeeded():
+		return a.success()
+	case a.neverStarted():
+		return a.endedInQueue()
 	}
-	if t := q.launchFailure(); t != nil {
-		return t
+	if d := a.launchFailure(); d != nil {
+		return d
 	}
-	switch q.attempt.Ending {
+	switch a.attempt.Ending {
 	case model.EndingNodeLost:
-		return q.weighNodeLogs(q.nodeLoss())
+		return a.weighNodeLogs(a.nodeLoss())
 	case model.EndingMemoryLimit:
-		return q.weighNodeLogs(q.memoryLimit(model.ConfidenceHigh))
+		return a.weighNodeLogs(a.memoryLimit(model.ConfidenceHigh))
 	case model.EndingTimeLimit:
-		return q.stoppedOrStuck(q.timeLimit(), "its time ran out")
+		return a.stoppedOrStuck(a.timeLimit(), "its time ran out")
 	case model.EndingCancelled:
-		return q.stoppedOrStuck(q.cancellation(), q.whoCancelled())
+		return a.stoppedOrStuck(a.cancellation(), a.whoCancelled())
 	case model.EndingPreempted:
-		return q.preemption()
+		return a.preemption()
 	case model.EndingRequeued:
-		return q.requeue()
+		return a.requeue()
 	case model.EndingResized:
-		return q.resize()
+		return a.resize()
 	case model.EndingResourceLimit:
 		return resourceLimit()
 	case model.EndingSetupFailed:
 		return setupFailure()
 	default:
-		return q.ownFailure()
+		return a.ownFailure()
 	}
 }
 
 // ownFailure explains an attempt, or a step of it, that ended by itself: first
 // from what it shows, and then from what its nodes add.
-func (q *inquiry) ownFailure() *theory {
-	t := q.weighDrains(q.weighNodeLogs(q.weighDeadPeer(q.shownByJob())))
-	if q.attempt.Ending == model.EndingCompleted {
-		t.summary += "; the job's script still exited 0"
+func (a *analysis) ownFailure() *diagnosis {
+	d := a.weighDrains(a.weighNodeLogs(a.weighDeadPeer(a.fromJob())))
+	if a.attempt.Ending == model.EndingCompleted {
+		d.summary += "; the job's script still exited 0"
 	}
-	return t
+	return d
 }
 
-// shownByJob weighs the steps, the output and the exit status.
-func (q *inquiry) shownByJob() *theory {
-	if t := q.memoryKill(); t != nil {
-		return t
+// fromJob weighs the steps, the output and the exit status.
+func (a *analysis) fromJob() *diagnosis {
+	if d := a.memoryKill(); d != nil {
+		return d
 	}
-	shown, status := q.fromOutput(), q.fromStatus()
+	shown, status := a.fromOutput(), a.fromStatus()
 	switch {
 	case shown == nil:
 		return status
-	case q.outputShowsCrash() && q.statusFits(model.CauseAppCrash) && shown.confidence != model.ConfidenceLow:
+	case a.outputShowsCrash() && a.statusFits(model.CauseAppCrash) && shown.confidence != model.ConfidenceLow:
 		shown.confidence = model.ConfidenceHigh // two sources agree
 		return shown
 	case shown.cause == status.cause:
@@ -105,7 +105,7 @@ func (q *inquiry) shownByJob() *theory {
 		return shown
 	case shown.weak && status.confidence != model.ConfidenceLow:
 		return status
-	case shown.cause == model.CauseFabric && q.stepFaulted():
+	case shown.cause == model.CauseFabric && a.stepFaulted():
 		status.summary += ", and its peers then lost their connections to it"
 		return status
 	default:
@@ -113,13 +113,13 @@ func (q *inquiry) shownByJob() *theory {
 	}
 }
 
-func (q *inquiry) symptom(t *theory) model.Symptom {
+func (a *analysis) symptom(d *diagnosis) model.Symptom {
 	symptom := model.Symptom{
-		Cause: t.cause, Blame: t.blame, Weak: t.weak, OutputRead: q.outputRead, Rule: t.rule,
-		Reporter: t.reporter, Suspects: hostlist.Compress(t.suspects),
+		Cause: d.cause, Blame: d.blame, Weak: d.weak, OutputRead: a.outputRead, Rule: d.rule,
+		Reporter: d.reporter, Suspects: hostlist.Compress(d.suspects),
 	}
-	if !q.attempt.Finished() || t.onset.Before(q.attempt.End) {
-		symptom.Onset = t.onset
+	if !a.attempt.Finished() || d.onset.Before(a.attempt.End) {
+		symptom.Onset = d.onset
 	}
 	return symptom
 }

@@ -22,16 +22,16 @@ type logLine struct {
 func (l logLine) ofOneProcess() bool { return l.rule.Cause.Blame() == model.BlameUser }
 
 // relevantLogs returns the lines that can have hurt the attempt, those that say most first.
-func (q *inquiry) relevantLogs() []logLine {
+func (a *analysis) relevantLogs() []logLine {
 	var lines []logLine
-	for i := range q.NodeLogs {
-		log := &q.NodeLogs[i]
-		rule, ok := q.Rules.Rule(log.Rule)
-		if !ok || rule.Cause == model.CauseNone || rule.Cause == model.CauseUnknown || !namesCause(rule.Role) {
+	for i := range a.NodeLogs {
+		log := &a.NodeLogs[i]
+		rule, ok := a.Rules.Rule(log.Rule)
+		if !ok || rule.Cause == model.CauseNone || rule.Cause == model.CauseUnknown || !isCauseRole(rule.Role) {
 			continue
 		}
-		named := slices.ContainsFunc(q.parts(), log.Names)
-		if line := (logLine{log, rule, named}); q.inTime(line) && q.concerns(line) {
+		named := slices.ContainsFunc(a.parts(), log.Names)
+		if line := (logLine{log, rule, named}); a.inTime(line) && a.concerns(line) {
 			lines = append(lines, line)
 		}
 	}
@@ -41,7 +41,7 @@ func (q *inquiry) relevantLogs() []logLine {
 	return lines
 }
 
-func namesCause(role model.Role) bool {
+func isCauseRole(role model.Role) bool {
 	return role == "" || role == model.RoleCause || role == model.RoleWitness
 }
 
@@ -55,44 +55,44 @@ func (l logLine) weight() int {
 		return 4
 	case cause == model.CauseMemoryExhausted || cause == model.CauseMemoryLimit:
 		return 3
-	case l.rule.Confidence == model.ConfidenceHigh && !l.secondHand():
+	case l.rule.Confidence == model.ConfidenceHigh && !l.aboutPeer():
 		return 2
 	default:
 		return 1
 	}
 }
 
-// secondHand reports whether the node only complains of another part.
-func (l logLine) secondHand() bool { return l.Peer != "" || l.rule.Role == model.RoleWitness }
+// aboutPeer reports whether the node only complains of another part.
+func (l logLine) aboutPeer() bool { return l.Peer != "" || l.rule.Role == model.RoleWitness }
 
-func (q *inquiry) inTime(line logLine) bool {
-	a := q.attempt
+func (a *analysis) inTime(line logLine) bool {
+	job := a.attempt
 	switch {
-	case line.End().Before(a.Start):
+	case line.End().Before(job.Start):
 		return false
-	case !a.Finished():
+	case !job.Finished():
 		return true
 	case line.named: // every attempt of a job has the same number
-		return !line.Time.After(a.End.Add(LogsAfter)) && (q.Next == nil || !q.Next.Start.After(a.End) || line.Time.Before(q.Next.Start))
+		return !line.Time.After(job.End.Add(LogsAfter)) && (a.Next == nil || !a.Next.Start.After(job.End) || line.Time.Before(a.Next.Start))
 	case line.ofOneProcess():
-		return !line.End().Before(a.End.Add(-LogsBefore)) && !line.Time.After(a.End.Add(sameReport))
+		return !line.End().Before(job.End.Add(-LogsBefore)) && !line.Time.After(job.End.Add(sameReport))
 	default:
-		return !line.End().Before(a.End.Add(-LogsBefore)) && !line.Time.After(a.End.Add(LogsAfter))
+		return !line.End().Before(job.End.Add(-LogsBefore)) && !line.Time.After(job.End.Add(LogsAfter))
 	}
 }
 
-func (q *inquiry) concerns(line logLine) bool {
+func (a *analysis) concerns(line logLine) bool {
 	switch {
 	case line.named && line.RawJob != 0:
 		return true
-	case q.ownNode(line.Node) == "":
+	case a.ownNode(line.Node) == "":
 		return false
 	case line.NamesJob(): // by its submit time, which an array's tasks share
 		return line.named
 	case line.rule.Cause == model.CauseGPUFault:
-		return q.attempt.GPUs > 0 || !q.sharesNodes()
+		return a.attempt.GPUs > 0 || !a.sharesNodes()
 	case line.ofOneProcess():
-		return !q.ofAnother(line)
+		return !a.ofAnother(line)
 	default:
 		return true
 	}
@@ -100,8 +100,8 @@ func (q *inquiry) concerns(line logLine) bool {
 
 // ofAnother reports whether the line is part of a report about another job.
 // The kernel reports a kill in several lines, and only one says whose.
-func (q *inquiry) ofAnother(line logLine) bool {
-	return slices.ContainsFunc(q.NodeLogs, func(other model.NodeLog) bool {
-		return other.NamesJob() && !other.Names(q.attempt) && other.Node == line.Node && other.Time.Sub(line.Time).Abs() <= sameReport
+func (a *analysis) ofAnother(line logLine) bool {
+	return slices.ContainsFunc(a.NodeLogs, func(other model.NodeLog) bool {
+		return other.NamesJob() && !other.Names(a.attempt) && other.Node == line.Node && other.Time.Sub(line.Time).Abs() <= sameReport
 	})
 }

@@ -8,18 +8,18 @@ import (
 )
 
 // excuseMaintenance lifts the blame from the system for what planned work did.
-func (q *inquiry) excuseMaintenance(t *theory) {
-	if t.blame != model.BlameSystem || !q.attempt.Finished() {
+func (a *analysis) excuseMaintenance(d *diagnosis) {
+	if d.blame != model.BlameSystem || !a.attempt.Finished() {
 		return
 	}
-	window := q.maintenanceOver(t)
-	if window == nil && !q.plannedOutage(t) {
+	window := a.maintenanceOver(d)
+	if window == nil && !a.plannedOutage(d) {
 		return
 	}
-	t.summary += ", during maintenance"
-	t.blame, t.maintenance, t.suspects, t.advice = model.BlameNone, true, nil, nil
+	d.summary += ", during maintenance"
+	d.blame, d.maintenance, d.suspects, d.advice = model.BlameNone, true, nil, nil
 	if window != nil {
-		t.evidence = append(t.evidence, model.Evidence{
+		d.evidence = append(d.evidence, model.Evidence{
 			Time: window.Start, Source: model.SourceNodeEvents, Node: window.Nodes,
 			Text: "maintenance " + quote(window.Name) + " began",
 		})
@@ -28,15 +28,15 @@ func (q *inquiry) excuseMaintenance(t *theory) {
 
 // maintenanceOver returns the window that covers the failure's time and its
 // suspects or, if it has none, any of its nodes.
-func (q *inquiry) maintenanceOver(t *theory) *model.Maintenance {
-	at := earliest(t.onset, q.attempt.End)
-	for i := range q.Maintenance {
-		window := &q.Maintenance[i]
+func (a *analysis) maintenanceOver(d *diagnosis) *model.Maintenance {
+	at := earliest(d.onset, a.attempt.End)
+	for i := range a.Maintenance {
+		window := &a.Maintenance[i]
 		if at.Before(window.Start) || !window.End.IsZero() && at.After(window.End) {
 			continue
 		}
-		nodes := q.ownNodes(hostlist.Names(window.Nodes))
-		if window.Nodes == "" || len(nodes) > 0 && hasAll(nodes, t.suspects) {
+		nodes := a.ownNodes(hostlist.Names(window.Nodes))
+		if window.Nodes == "" || len(nodes) > 0 && hasAll(nodes, d.suspects) {
 			return window
 		}
 	}
@@ -45,12 +45,12 @@ func (q *inquiry) maintenanceOver(t *theory) *model.Maintenance {
 
 // plannedOutage reports whether every lost node was marked for maintenance
 // first. A mark made afterwards is for the repair.
-func (q *inquiry) plannedOutage(t *theory) bool {
-	if t.cause != model.CauseNodeFailure || len(t.suspects) == 0 {
+func (a *analysis) plannedOutage(d *diagnosis) bool {
+	if d.cause != model.CauseNodeFailure || len(d.suspects) == 0 {
 		return false
 	}
-	planned := q.eventsWhere(func(e *model.NodeEvent) bool {
-		return e.Class == model.ReasonMaintenance && !e.Start.After(q.attempt.End.Add(time.Second)) && lastsUntil(e, q.attempt.End.Add(-slack))
+	planned := a.eventsWhere(func(e *model.NodeEvent) bool {
+		return e.Class == model.ReasonMaintenance && !e.Start.After(a.attempt.End.Add(time.Second)) && lastsUntil(e, a.attempt.End.Add(-slack))
 	})
-	return hasAll(nodesOf(planned), t.suspects)
+	return hasAll(nodesOf(planned), d.suspects)
 }

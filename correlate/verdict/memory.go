@@ -29,9 +29,9 @@ func memoryOf(a *model.Attempt) memoryUse {
 }
 
 // memoryUse prefers the figures in the message of the kill to accounting's samples.
-func (q *inquiry) memoryUse() memoryUse {
-	use := memoryOf(q.attempt)
-	if r := &q.reading; r.Cause == model.CauseMemoryLimit {
+func (a *analysis) memoryUse() memoryUse {
+	use := memoryOf(a.attempt)
+	if r := &a.reading; r.Cause == model.CauseMemoryLimit {
 		use.peak = max(use.peak, r.Bytes)
 		if r.Limit > 0 {
 			use.limit = r.Limit
@@ -41,91 +41,91 @@ func (q *inquiry) memoryUse() memoryUse {
 }
 
 // memoryKill explains a step that the scheduler killed for its memory, or is nil.
-func (q *inquiry) memoryKill() *theory {
-	if q.step == nil {
+func (a *analysis) memoryKill() *diagnosis {
+	if a.step == nil {
 		return nil
 	}
-	printed := q.reading.Cause == model.CauseMemoryLimit
+	printed := a.reading.Cause == model.CauseMemoryLimit
 	switch {
-	case q.step.Ending == model.EndingMemoryLimit:
-		if q.step.Kind == model.StepContainer && !printed {
-			return q.memoryLimit(model.ConfidenceMedium)
+	case a.step.Ending == model.EndingMemoryLimit:
+		if a.step.Kind == model.StepContainer && !printed {
+			return a.memoryLimit(model.ConfidenceMedium)
 		}
-		return q.memoryLimit(model.ConfidenceHigh)
-	case !killedByScheduler(q.step):
+		return a.memoryLimit(model.ConfidenceHigh)
+	case !killedByScheduler(a.step):
 		return nil
-	case printed || q.memoryUse().overLimit():
-		return q.memoryLimit(model.ConfidenceHigh)
-	case q.outputRead:
-		return nil // such a kill always says so there, so root's own hand is likelier
+	case printed || a.memoryUse().overLimit():
+		return a.memoryLimit(model.ConfidenceHigh)
+	case a.outputRead:
+		return nil // such a kill always says so there, so a kill by an admin is likelier
 	default:
-		t := q.memoryLimit(model.ConfidenceMedium)
-		t.summary, t.weak = stepTitle(q.step)+" was killed in root's name, as when a job passes its memory request", true
-		return t
+		d := a.memoryLimit(model.ConfidenceMedium)
+		d.summary, d.weak = stepTitle(a.step)+" was killed by root, as when a job passes its memory request", true
+		return d
 	}
 }
 
 // memoryKillByCancel explains a whole job that the scheduler cancelled for its memory, or is nil.
-func (q *inquiry) memoryKillByCancel() *theory {
+func (a *analysis) memoryKillByCancel() *diagnosis {
 	switch {
-	case q.attempt.Ending != model.EndingCancelled || !isRoot(q.attempt.CancelledBy):
+	case a.attempt.Ending != model.EndingCancelled || !isRoot(a.attempt.CancelledBy):
 		return nil
-	case q.reading.Cause == model.CauseMemoryLimit && !q.reading.Recovered:
-		return q.fromOutput()
-	case !q.outputRead && q.memoryUse().overLimit():
-		t := q.memoryLimit(model.ConfidenceMedium)
-		t.weak = true
-		return t
+	case a.reading.Cause == model.CauseMemoryLimit && !a.reading.Recovered:
+		return a.fromOutput()
+	case !a.outputRead && a.memoryUse().overLimit():
+		d := a.memoryLimit(model.ConfidenceMedium)
+		d.weak = true
+		return d
 	default:
 		return nil
 	}
 }
 
 // killedNearMemoryLimit suspects memory where both a SIGKILL and the peak point to it, or is nil.
-func (q *inquiry) killedNearMemoryLimit(seen string, exit model.Exit) *theory {
-	use := q.memoryUse()
+func (a *analysis) killedNearMemoryLimit(seen string, exit model.Exit) *diagnosis {
+	use := a.memoryUse()
 	if possibleSignal(exit) != sigKill || !use.nearLimit() {
 		return nil
 	}
-	t := q.memoryLimit(model.ConfidenceLow)
-	t.summary = fmt.Sprintf("%s, with %s in use of the %s that it asked for", seen, human.Bytes(use.peak), human.Bytes(use.limit))
-	t.weak = true
+	d := a.memoryLimit(model.ConfidenceLow)
+	d.summary = fmt.Sprintf("%s, with %s in use of the %s that it asked for", seen, human.Bytes(use.peak), human.Bytes(use.limit))
+	d.weak = true
 	if use.overLimit() {
-		t.confidence = model.ConfidenceMedium
+		d.confidence = model.ConfidenceMedium
 	}
-	return t
+	return d
 }
 
-func (q *inquiry) memoryLimit(confidence model.Confidence) *theory {
-	use := q.memoryUse()
+func (a *analysis) memoryLimit(confidence model.Confidence) *diagnosis {
+	use := a.memoryUse()
 	if !use.overLimit() && use.limit > 0 {
 		// The job as a whole was within its request, so it was one node that passed its part.
 		use = memoryUse{use.peak, use.limit / use.nodes, 1}
 	}
-	t := newTheory(model.CauseMemoryLimit, confidence, "it was killed for passing its memory request")
-	if q.reading.Cause == model.CauseMemoryLimit {
-		t.rule = q.reading.Rule
+	d := diagnose(model.CauseMemoryLimit, confidence, "it was killed for passing its memory request")
+	if a.reading.Cause == model.CauseMemoryLimit {
+		d.rule = a.reading.Rule
 	}
 	switch {
 	case use.overLimit():
-		t.summary = fmt.Sprintf("it was killed for using %s, with a limit of %s%s", human.Bytes(use.peak), human.Bytes(use.limit), q.perNode(use))
+		d.summary = fmt.Sprintf("it was killed for using %s, with a limit of %s%s", human.Bytes(use.peak), human.Bytes(use.limit), a.perNode(use))
 	case use.limit > 0:
-		t.summary += " of " + human.Bytes(use.limit) + q.perNode(use)
+		d.summary += " of " + human.Bytes(use.limit) + a.perNode(use)
 	case use.peak > 0:
-		t.summary += ", at a peak of " + human.Bytes(use.peak)
+		d.summary += ", at a peak of " + human.Bytes(use.peak)
 	}
 	if use.peak > 0 && use.limit > 0 && !use.nearLimit() {
-		t.evidence = append(t.evidence, model.Evidence{
+		d.evidence = append(d.evidence, model.Evidence{
 			Source: model.SourceAccounting,
 			Text:   "the highest sample was " + human.Bytes(use.peak) + ", but samples miss short peaks, and may be of one task",
 		})
 	}
-	q.adviseMemory(t, use)
-	return t
+	a.adviseMemory(d, use)
+	return d
 }
 
-func (q *inquiry) perNode(use memoryUse) string {
-	if q.attempt.NodeCount > 1 && use.nodes == 1 {
+func (a *analysis) perNode(use memoryUse) string {
+	if a.attempt.NodeCount > 1 && use.nodes == 1 {
 		return " a node"
 	}
 	return ""

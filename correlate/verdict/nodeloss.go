@@ -12,11 +12,11 @@ import (
 // node's peers often notice first, and the job has failed by then.
 const noticeDelay = 7 * time.Minute
 
-func (q *inquiry) eventsWhere(keep func(*model.NodeEvent) bool) []model.NodeEvent {
+func (a *analysis) eventsWhere(keep func(*model.NodeEvent) bool) []model.NodeEvent {
 	var events []model.NodeEvent
-	for i := range q.Events {
-		if keep(&q.Events[i]) {
-			events = append(events, q.Events[i])
+	for i := range a.Events {
+		if keep(&a.Events[i]) {
+			events = append(events, a.Events[i])
 		}
 	}
 	return events
@@ -37,42 +37,42 @@ func died(e *model.NodeEvent) bool {
 func lastsUntil(e *model.NodeEvent, t time.Time) bool { return e.End.IsZero() || !e.End.Before(t) }
 
 // downAtEnd returns the events of nodes that were lost as the attempt ended.
-func (q *inquiry) downAtEnd() []model.NodeEvent {
-	return q.eventsWhere(func(e *model.NodeEvent) bool {
+func (a *analysis) downAtEnd() []model.NodeEvent {
+	return a.eventsWhere(func(e *model.NodeEvent) bool {
 		down := died(e) || e.Availability == model.NodeDown && e.Class != model.ReasonPowerSaving
-		return down && within(e.Start, q.attempt.Start, q.attempt.End.Add(slack)) && lastsUntil(e, q.attempt.End.Add(-slack))
+		return down && within(e.Start, a.attempt.Start, a.attempt.End.Add(slack)) && lastsUntil(e, a.attempt.End.Add(-slack))
 	})
 }
 
 // nodeLoss explains an attempt that the scheduler ended for a lost node.
-func (q *inquiry) nodeLoss() *theory {
-	down := q.downAtEnd()
-	t := newTheory(model.CauseNodeFailure, model.ConfidenceHigh, "one of its nodes was lost, but the records do not say which")
-	t.suspects = q.lostNodes(down)
-	if len(t.suspects) > 0 {
-		t.summary = describeNodes(t.suspects) + " " + howLost(down)
+func (a *analysis) nodeLoss() *diagnosis {
+	down := a.downAtEnd()
+	d := diagnose(model.CauseNodeFailure, model.ConfidenceHigh, "one of its nodes was lost, but the records do not say which")
+	d.suspects = a.lostNodes(down)
+	if len(d.suspects) > 0 {
+		d.summary = describeNodes(d.suspects) + " " + howLost(down)
 	}
-	return t
+	return d
 }
 
 // lostNodes never counts the node that announces the failure: that one lives.
-func (q *inquiry) lostNodes(down []model.NodeEvent) []string {
+func (a *analysis) lostNodes(down []model.NodeEvent) []string {
 	lost := hostlist.NewSet(nodesOf(down)...)
-	for _, part := range q.parts() {
+	for _, part := range a.parts() {
 		lost.Add(listOf(part.FailedNode)...)
 	}
-	if q.reading.Cause == model.CauseNodeFailure || len(lost) == 0 {
-		lost.Add(q.ownNodes(q.reading.Suspects)...)
+	if a.reading.Cause == model.CauseNodeFailure || len(lost) == 0 {
+		lost.Add(a.ownNodes(a.reading.Suspects)...)
 	}
 	if len(lost) > 0 {
 		return lost.Sorted()
 	}
-	if only := q.onlyNode(); only != "" {
+	if only := a.onlyNode(); only != "" {
 		return listOf(only)
 	}
 	// A drained node that goes down is still recorded as drained.
-	return nodesOf(q.eventsWhere(func(e *model.NodeEvent) bool {
-		return e.Class != model.ReasonCleanup && e.Class != model.ReasonPowerSaving && q.nearEnd(e.Start, 0, time.Second)
+	return nodesOf(a.eventsWhere(func(e *model.NodeEvent) bool {
+		return e.Class != model.ReasonCleanup && e.Class != model.ReasonPowerSaving && a.nearEnd(e.Start, 0, time.Second)
 	}))
 }
 
@@ -94,44 +94,44 @@ func howLost(events []model.NodeEvent) string {
 
 // weighDeadPeer sees whether a failure followed from a node's death that the
 // scheduler noticed only later. The node that reported the script's exit was alive.
-func (q *inquiry) weighDeadPeer(t *theory) *theory {
-	if t.cause != model.CauseNodeFailure && !t.canFollow(model.CauseNodeFailure) {
-		return t
+func (a *analysis) weighDeadPeer(d *diagnosis) *diagnosis {
+	if d.cause != model.CauseNodeFailure && !d.canFollow(model.CauseNodeFailure) {
+		return d
 	}
 	// Where the job shows no trouble with its peers, only their timing links the two.
-	coincidence := t.cause == model.CauseUnknown || t.cause == model.CauseAppError
-	if coincidence && (q.attempt.RunTime() < slack || q.reading.Cause != model.CauseNone) {
-		return t
+	coincidence := d.cause == model.CauseUnknown || d.cause == model.CauseAppError
+	if coincidence && (a.attempt.RunTime() < slack || a.reading.Cause != model.CauseNone) {
+		return d
 	}
-	alive := q.scriptNode()
-	dead := q.eventsWhere(func(e *model.NodeEvent) bool {
-		if e.Start.After(q.attempt.End) {
-			return died(e) && e.Node != alive && q.nearEnd(e.Start, 0, noticeDelay)
+	alive := a.scriptNode()
+	dead := a.eventsWhere(func(e *model.NodeEvent) bool {
+		if e.Start.After(a.attempt.End) {
+			return died(e) && e.Node != alive && a.nearEnd(e.Start, 0, noticeDelay)
 		}
-		return died(e) && e.Start.After(q.attempt.Start) && lastsUntil(e, q.attempt.End.Add(-slack))
+		return died(e) && e.Start.After(a.attempt.Start) && lastsUntil(e, a.attempt.End.Add(-slack))
 	})
 	if len(dead) == 0 {
-		return t
+		return d
 	}
 	loss := deadNodes(dead)
-	loss.reporter, loss.rule, loss.onset = t.reporter, t.rule, earliest(t.onset, loss.onset)
-	if slices.ContainsFunc(t.suspects, func(node string) bool { return slices.Contains(loss.suspects, node) }) {
+	loss.reporter, loss.rule, loss.onset = d.reporter, d.rule, earliest(d.onset, loss.onset)
+	if slices.ContainsFunc(d.suspects, func(node string) bool { return slices.Contains(loss.suspects, node) }) {
 		loss.confidence = model.ConfidenceHigh
 	}
 	if coincidence {
 		loss.confidence, loss.weak = model.ConfidenceLow, true
 		loss.summary += " at about the time that the job failed"
 	}
-	if t.cause == model.CauseFabric {
+	if d.cause == model.CauseFabric {
 		loss.summary += ", and the network errors followed from that"
 	}
 	return loss
 }
 
 // stuckOnDeadNode explains a job that was stopped while a node of it had long been dead, or is nil.
-func (q *inquiry) stuckOnDeadNode() *theory {
-	dead := q.eventsWhere(func(e *model.NodeEvent) bool {
-		return died(e) && e.Start.After(q.attempt.Start) && e.Start.Before(q.attempt.End) && lastsUntil(e, q.attempt.End)
+func (a *analysis) stuckOnDeadNode() *diagnosis {
+	dead := a.eventsWhere(func(e *model.NodeEvent) bool {
+		return died(e) && e.Start.After(a.attempt.Start) && e.Start.Before(a.attempt.End) && lastsUntil(e, a.attempt.End)
 	})
 	if len(dead) > 0 {
 		return deadNodes(dead)
@@ -139,14 +139,14 @@ func (q *inquiry) stuckOnDeadNode() *theory {
 	return nil
 }
 
-func deadNodes(events []model.NodeEvent) *theory {
+func deadNodes(events []model.NodeEvent) *diagnosis {
 	nodes := nodesOf(events)
-	t := newTheory(model.CauseNodeFailure, model.ConfidenceMedium, describeNodes(nodes)+" "+howLost(events))
-	t.suspects = nodes
+	d := diagnose(model.CauseNodeFailure, model.ConfidenceMedium, describeNodes(nodes)+" "+howLost(events))
+	d.suspects = nodes
 	for i := range events {
-		t.onset = earliest(t.onset, events[i].Start)
+		d.onset = earliest(d.onset, events[i].Start)
 	}
-	return t
+	return d
 }
 
 // earliest returns the earlier of two times, of which either may be unknown.

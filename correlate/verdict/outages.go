@@ -12,34 +12,34 @@ import (
 // An outage is the events that share a reason. One outage is often on record
 // twice, as observed and in the history, and on many nodes.
 type outage struct {
-	first    model.NodeEvent
-	nodes    hostlist.Set
-	down     bool
-	accusing bool // it is on a suspect
+	first     model.NodeEvent
+	nodes     hostlist.Set
+	down      bool
+	onSuspect bool // it is on a suspect
 }
 
-func (q *inquiry) eventEvidence(t *theory) []model.Evidence {
+func (a *analysis) eventEvidence(d *diagnosis) []model.Evidence {
 	var list []model.Evidence
-	for _, o := range q.outages(t) {
+	for _, o := range a.outages(d) {
 		nodes := o.nodes.Sorted()
 		list = append(list, model.Evidence{
 			Time: o.first.Start, Source: model.SourceNodeEvents, Node: hostlist.Compress(nodes),
-			Text: describeNodes(nodes) + " " + o.describe() + o.caveat(t),
+			Text: describeNodes(nodes) + " " + o.describe() + o.caveat(d),
 		})
 	}
 	return list
 }
 
 // outages returns those that a reader should know of, the suspects' first.
-func (q *inquiry) outages(t *theory) []*outage {
-	if len(q.Events) == 0 {
+func (a *analysis) outages(d *diagnosis) []*outage {
+	if len(a.Events) == 0 {
 		return nil
 	}
-	suspects := hostlist.NewSet(t.suspects...)
-	events := q.eventsWhere(func(e *model.NodeEvent) bool {
-		overBefore := e.Start.Before(q.attempt.Start) && !e.End.IsZero() && !e.End.After(q.attempt.Start)
-		later := q.attempt.Finished() && e.Start.After(q.attempt.End.Add(time.Second)) && e.Class != model.ReasonCleanup
-		return !overBefore && e.Class != model.ReasonPowerSaving && (!later || suspects.Has(e.Node) || t.blame == model.BlameUnknown)
+	suspects := hostlist.NewSet(d.suspects...)
+	events := a.eventsWhere(func(e *model.NodeEvent) bool {
+		overBefore := e.Start.Before(a.attempt.Start) && !e.End.IsZero() && !e.End.After(a.attempt.Start)
+		later := a.attempt.Finished() && e.Start.After(a.attempt.End.Add(time.Second)) && e.Class != model.ReasonCleanup
+		return !overBefore && e.Class != model.ReasonPowerSaving && (!later || suspects.Has(e.Node) || d.blame == model.BlameUnknown)
 	})
 	slices.SortFunc(events, func(a, b model.NodeEvent) int {
 		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Node, b.Node), cmp.Compare(a.Reason, b.Reason))
@@ -54,10 +54,10 @@ func (q *inquiry) outages(t *theory) []*outage {
 		}
 		o.nodes.Add(e.Node)
 		o.down = o.down || e.Availability == model.NodeDown
-		o.accusing = o.accusing || suspects.Has(e.Node)
+		o.onSuspect = o.onSuspect || suspects.Has(e.Node)
 	}
-	accusing := slices.DeleteFunc(slices.Clone(outages), func(o *outage) bool { return !o.accusing })
-	outages = slices.Concat(accusing, slices.DeleteFunc(outages, func(o *outage) bool { return o.accusing }))
+	onSuspect := slices.DeleteFunc(slices.Clone(outages), func(o *outage) bool { return !o.onSuspect })
+	outages = slices.Concat(onSuspect, slices.DeleteFunc(outages, func(o *outage) bool { return o.onSuspect }))
 	return outages[:min(len(outages), MaxEventReasons)]
 }
 
@@ -81,9 +81,9 @@ func (o *outage) describe() string {
 }
 
 // caveat keeps a reader from taking an overlap for the cause.
-func (o *outage) caveat(t *theory) string {
+func (o *outage) caveat(d *diagnosis) string {
 	switch {
-	case o.accusing || t.maintenance:
+	case o.onSuspect || d.maintenance:
 		return ""
 	case o.first.Class == model.ReasonCleanup:
 		return " (an effect of a job's end, not its cause)"

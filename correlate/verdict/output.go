@@ -8,9 +8,9 @@ import (
 )
 
 // outputShowsCause reports whether the output names a cause of its own, as
-// opposed to aftermath, an error that the job got past, or the scheduler's last word.
-func (q *inquiry) outputShowsCause() bool {
-	r := &q.reading
+// opposed to aftermath, an error that the job got past, or the scheduler's notice of the end.
+func (a *analysis) outputShowsCause() bool {
+	r := &a.reading
 	if r.Cause == model.CauseNone || r.Cause == model.CauseUnknown || r.Cause == r.Ending || r.Recovered {
 		return false
 	}
@@ -18,61 +18,61 @@ func (q *inquiry) outputShowsCause() bool {
 		return true
 	}
 	// A catch-all may not know why a process died, but it does know that one did.
-	rule, known := q.Rules.Rule(r.Rule)
+	rule, known := a.Rules.Rule(r.Rule)
 	return known && rule.Role == model.RoleCause && rule.Severity == model.SeverityFatal && r.Confidence != model.ConfidenceLow
 }
 
-// fromOutput is the output's own theory, or nil if it has none.
-func (q *inquiry) fromOutput() *theory {
-	r := &q.reading
-	var t *theory
+// fromOutput is the output's own diagnosis, or nil if it has none.
+func (a *analysis) fromOutput() *diagnosis {
+	r := &a.reading
+	var d *diagnosis
 	switch r.Cause {
 	case model.CauseNone, model.CauseUnknown:
 		return nil
 	case model.CauseCancelled:
 		return nil // the scheduler announces every kill so, whatever its reason
 	case model.CauseMemoryLimit:
-		t = q.memoryLimit(r.Confidence)
+		d = a.memoryLimit(r.Confidence)
 		if r.Weak {
-			t.summary = r.Summary
+			d.summary = r.Summary
 		}
 	default:
-		t = newTheory(r.Cause, r.Confidence, r.Summary)
-		t.blame, t.advice = cmp.Or(r.Blame, t.blame), slices.Clone(r.Advice)
+		d = diagnose(r.Cause, r.Confidence, r.Summary)
+		d.blame, d.advice = cmp.Or(r.Blame, d.blame), slices.Clone(r.Advice)
 	}
-	t.weak, t.rule = r.Weak || r.Recovered, r.Rule
-	t.onset, t.reporter = q.plausible(r.Decisive.Time), q.ownNode(r.FirstNode)
+	d.weak, d.rule = r.Weak || r.Recovered, r.Rule
+	d.onset, d.reporter = a.plausible(r.Decisive.Time), a.ownNode(r.FirstNode)
 	if r.Recovered {
-		t.confidence = model.ConfidenceLow
+		d.confidence = model.ConfidenceLow
 	}
-	if t.blame == model.BlameSystem {
-		t.suspects = q.accusedByOutput(t)
+	if d.blame == model.BlameSystem {
+		d.suspects = a.suspectsInOutput(d)
 	}
-	return t
+	return d
 }
 
-// accusedByOutput returns the suspects of a theory drawn from the output. The
+// suspectsInOutput returns the suspects of a diagnosis drawn from the output. The
 // node that complains is one only if it complains of its own parts.
-func (q *inquiry) accusedByOutput(t *theory) []string {
-	if named := q.ownNodes(q.reading.Suspects); len(named) > 0 {
+func (a *analysis) suspectsInOutput(d *diagnosis) []string {
+	if named := a.ownNodes(a.reading.Suspects); len(named) > 0 {
 		return named
 	}
-	if peer := q.ownNode(q.commonestPeer()); peer != "" {
+	if peer := a.ownNode(a.commonestPeer()); peer != "" {
 		return listOf(peer)
 	}
-	if t.cause == model.CauseHardware || t.cause == model.CauseGPUFault {
-		return listOf(cmp.Or(t.reporter, q.onlyNode()))
+	if d.cause == model.CauseHardware || d.cause == model.CauseGPUFault {
+		return listOf(cmp.Or(d.reporter, a.onlyNode()))
 	}
 	return nil
 }
 
 // commonestPeer returns the peer that most of the decisive messages name, or "".
 // It may be an address, which the output alone cannot resolve.
-func (q *inquiry) commonestPeer() string {
-	for _, file := range q.Output.Files {
+func (a *analysis) commonestPeer() string {
+	for _, file := range a.Output.Files {
 		for i := range file.Findings {
 			finding := &file.Findings[i]
-			if finding.Rule == q.reading.Rule && len(finding.Peers) > 0 && 2*finding.Peers[0].Count > finding.Count {
+			if finding.Rule == a.reading.Rule && len(finding.Peers) > 0 && 2*finding.Peers[0].Count > finding.Count {
 				return finding.Peers[0].Name
 			}
 		}

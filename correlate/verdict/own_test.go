@@ -97,7 +97,7 @@ func TestMemory(t *testing.T) {
 		{"or that it has grown", killed().after(good(2*gib, 16*gib)), "memory-limit user high", says("what changed")},
 		{"a polled kill, by its peak", polled().peak(17 * gib), "memory-limit user high", says("17 GiB")},
 		{"by its message", polled().prints("exceeded memory limit (108806144 > 52428800)", "JOB CANCELLED"), "memory-limit user high", says("104 MiB, with a limit of 50 MiB", "--mem=160M")},
-		{"by neither", polled(), "memory-limit user medium", says("root's name")},
+		{"by neither", polled(), "memory-limit user medium", says("killed by root")},
 		{"root's own kill of a step", polled().prints("JOB CANCELLED"), "unknown unknown low", says("from root")},
 		{"a polled kill of the whole job", cancelled("n01", root).prints("exceeded memory limit (108806144 > 52428800)", "JOB CANCELLED"), "memory-limit user high", says("!hung")},
 		{"SIGKILL near the limit", failed("n01", code(137)).peak(16*gib - mib), "memory-limit user low", nil},

@@ -9,35 +9,35 @@ import (
 )
 
 // comparableRuns returns the earlier runs that ended so, on as many nodes.
-func (q *inquiry) comparableRuns(ending model.Ending) []*model.Attempt {
+func (a *analysis) comparableRuns(ending model.Ending) []*model.Attempt {
 	var runs []*model.Attempt
-	for i := range q.Earlier {
-		run := &q.Earlier[i]
-		if run.Ending == ending && run.NodeCount == q.attempt.NodeCount && run.ID != q.attempt.ID {
+	for i := range a.Earlier {
+		run := &a.Earlier[i]
+		if run.Ending == ending && run.NodeCount == a.attempt.NodeCount && run.ID != a.attempt.ID {
 			runs = append(runs, run)
 		}
 	}
 	return runs
 }
 
-func (t *theory) citeEarlier(runs int, what string) {
-	t.evidence = append(t.evidence, model.Evidence{Source: model.SourceEarlierRuns, Text: human.Count(runs, "earlier run") + " " + what})
+func (d *diagnosis) citeEarlier(runs int, what string) {
+	d.evidence = append(d.evidence, model.Evidence{Source: model.SourceEarlierRuns, Text: human.Count(runs, "earlier run") + " " + what})
 }
 
 // adviseMemory says what to ask for. The peak of a job that was killed is only
 // a lower bound of its need; a successful run shows the need itself.
-func (q *inquiry) adviseMemory(t *theory, use memoryUse) {
+func (a *analysis) adviseMemory(d *diagnosis, use memoryUse) {
 	limit, peak := use.limit/use.nodes, use.peak/use.nodes
 	reached := max(limit, peak)
-	runs, earlierPeak, enough := q.earlierMemory(reached)
+	runs, earlierPeak, enough := a.earlierMemory(reached)
 	if runs > 0 {
-		t.citeEarlier(runs, "completed, with a peak of "+human.Bytes(earlierPeak)+q.perNode(memoryUse{nodes: 1}))
+		d.citeEarlier(runs, "completed, with a peak of "+human.Bytes(earlierPeak)+a.perNode(memoryUse{nodes: 1}))
 	}
 
 	ask, why := 2*limit, "twice the request, since its true need is not known"
 	switch {
 	case reached == 0:
-		t.advise("Ask for more memory: try twice as much.", "")
+		d.advise("Ask for more memory: try twice as much.", "")
 		return
 	case earlierPeak > reached:
 		ask, why = earlierPeak+earlierPeak/4, "a quarter above the peak of its earlier runs"
@@ -47,17 +47,17 @@ func (q *inquiry) adviseMemory(t *theory, use memoryUse) {
 		ask, why = peak+peak/2, "half above the peak that it had reached when it was killed"
 	}
 	ask = roundMemory(ask)
-	t.advise(fmt.Sprintf("Ask for %s%s: %s.", human.Bytes(ask), q.perNode(memoryUse{nodes: 1}), why),
-		q.spell(func(d model.Dialect) string { return d.AskMemory(q.attempt, ask) }))
+	d.advise(fmt.Sprintf("Ask for %s%s: %s.", human.Bytes(ask), a.perNode(memoryUse{nodes: 1}), why),
+		a.command(func(dialect model.Dialect) string { return dialect.AskMemory(a.attempt, ask) }))
 	if runs > 0 && 2*earlierPeak < limit {
-		t.advise("Earlier runs needed far less: check what changed in its input or code.", "")
+		d.advise("Earlier runs needed far less: check what changed in its input or code.", "")
 	}
 }
 
 // earlierMemory returns how many successful runs have a known peak, the highest
 // of those peaks, and the least request above reached that sufficed; all for one node.
-func (q *inquiry) earlierMemory(reached int64) (runs int, peak, enough int64) {
-	for _, run := range q.comparableRuns(model.EndingCompleted) {
+func (a *analysis) earlierMemory(reached int64) (runs int, peak, enough int64) {
+	for _, run := range a.comparableRuns(model.EndingCompleted) {
 		use := memoryOf(run)
 		if !run.Clean() {
 			continue
@@ -81,57 +81,57 @@ func roundMemory(bytes int64) int64 {
 	return (bytes + unit - 1) / unit * unit
 }
 
-func (q *inquiry) timeLimit() *theory {
-	limit, ran := q.attempt.TimeLimit, q.attempt.RunTime()
-	t := newTheory(model.CauseTimeLimit, model.ConfidenceHigh, "it ran out of time")
-	if q.reading.Cause == model.CauseTimeLimit {
-		t.rule = q.reading.Rule
+func (a *analysis) timeLimit() *diagnosis {
+	limit, ran := a.attempt.TimeLimit, a.attempt.RunTime()
+	d := diagnose(model.CauseTimeLimit, model.ConfidenceHigh, "it ran out of time")
+	if a.reading.Cause == model.CauseTimeLimit {
+		d.rule = a.reading.Rule
 	}
 	switch {
-	case limit == 0 && q.attempt.Remark != "":
-		t.summary = q.inSchedulersWords(t.summary)
-		return t.advise("Raise the limit that it met, or split the work.", "")
+	case limit == 0 && a.attempt.Remark != "":
+		d.summary = a.withRemark(d.summary)
+		return d.advise("Raise the limit that it met, or split the work.", "")
 	case ran > 0 && ran < limit-limit/10-slack:
-		t.summary = fmt.Sprintf("it was stopped after %s of its %s, by a deadline or another limit on time", human.Duration(ran), human.Duration(limit))
-		return t.advise("Look for a deadline, a limit on CPU time or a reservation that ended: a longer run time alone will not help.", "")
+		d.summary = fmt.Sprintf("it was stopped after %s of its %s, by a deadline or another limit on time", human.Duration(ran), human.Duration(limit))
+		return d.advise("Look for a deadline, a limit on CPU time or a reservation that ended: a longer run time alone will not help.", "")
 	case limit > 0:
-		t.summary = "it reached its time limit of " + human.Duration(limit)
+		d.summary = "it reached its time limit of " + human.Duration(limit)
 	}
-	q.adviseTime(t)
-	return t
+	a.adviseTime(d)
+	return d
 }
 
 // warnedOfTimeLimit explains a job that died of the signal that announces its time limit, or is nil.
-func (q *inquiry) warnedOfTimeLimit(seen string, exit model.Exit) *theory {
-	limit, signal := q.attempt.TimeLimit, possibleSignal(exit)
-	left := limit - q.attempt.RunTime()
+func (a *analysis) warnedOfTimeLimit(seen string, exit model.Exit) *diagnosis {
+	limit, signal := a.attempt.TimeLimit, possibleSignal(exit)
+	left := limit - a.attempt.RunTime()
 	if signal != sigUser1 && signal != sigUser2 && signal != sigTerminate || limit == 0 || left > min(LogsBefore, limit/10) {
 		return nil
 	}
-	t := guess(model.CauseTimeLimit, model.ConfidenceMedium, seen+" just before its time limit of "+human.Duration(limit))
-	q.adviseTime(t)
-	return t
+	d := guess(model.CauseTimeLimit, model.ConfidenceMedium, seen+" just before its time limit of "+human.Duration(limit))
+	a.adviseTime(d)
+	return d
 }
 
-func (q *inquiry) adviseTime(t *theory) {
-	tried := q.attempt.TimeLimit
+func (a *analysis) adviseTime(d *diagnosis) {
+	tried := a.attempt.TimeLimit
 	if tried == 0 {
-		tried = q.attempt.RunTime().Truncate(time.Minute)
+		tried = a.attempt.RunTime().Truncate(time.Minute)
 	}
 	if tried == 0 {
-		t.advise("Ask for more time: try twice as much.", "")
+		d.advise("Ask for more time: try twice as much.", "")
 		return
 	}
 	var longest time.Duration
-	completed := q.comparableRuns(model.EndingCompleted)
+	completed := a.comparableRuns(model.EndingCompleted)
 	for _, run := range completed {
 		longest = max(longest, run.RunTime())
 	}
 	if longest > 0 {
-		t.citeEarlier(len(completed), "completed, in at most "+human.Duration(longest))
+		d.citeEarlier(len(completed), "completed, in at most "+human.Duration(longest))
 	}
-	if timedOut := q.comparableRuns(model.EndingTimeLimit); len(timedOut) > 0 {
-		t.citeEarlier(len(timedOut), "ran out of time too")
+	if timedOut := a.comparableRuns(model.EndingTimeLimit); len(timedOut) > 0 {
+		d.citeEarlier(len(timedOut), "ran out of time too")
 	}
 
 	ask, why := 2*tried, "about twice the limit, since its true need is not known"
@@ -141,12 +141,12 @@ func (q *inquiry) adviseTime(t *theory) {
 	case 2*longest > tried:
 		ask, why = tried+tried/2, "earlier runs came close to this limit"
 	case longest > 0:
-		t.advise("Earlier runs took far less. Unless this one had more to do, check whether it hung.", "")
+		d.advise("Earlier runs took far less. Unless this one had more to do, check whether it hung.", "")
 	}
 	ask = roundTime(ask)
-	t.advise(fmt.Sprintf("Ask for %s: %s.", human.Duration(ask), why), q.spell(func(d model.Dialect) string { return d.AskTime(ask) }))
+	d.advise(fmt.Sprintf("Ask for %s: %s.", human.Duration(ask), why), a.command(func(dialect model.Dialect) string { return dialect.AskTime(ask) }))
 	if ask > 24*time.Hour {
-		t.advise("If its queue allows no more, have it save its state, and continue in a second job.", "")
+		d.advise("If its queue allows no more, have it save its state, and continue in a second job.", "")
 	}
 }
 

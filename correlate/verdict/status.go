@@ -89,21 +89,21 @@ func describeExit(exit model.Exit) string {
 }
 
 // status returns the exit status that says most, and whose it is.
-func (q *inquiry) status() (subject string, exit model.Exit) {
-	if q.step != nil && q.step.Exit.Failed() {
-		return stepTitle(q.step), q.step.Exit
+func (a *analysis) status() (subject string, exit model.Exit) {
+	if a.step != nil && a.step.Exit.Failed() {
+		return stepTitle(a.step), a.step.Exit
 	}
-	return "it", q.attempt.Exit
+	return "it", a.attempt.Exit
 }
 
 // fromStatus is the little that accounting supports without the output.
-func (q *inquiry) fromStatus() *theory {
-	subject, exit := q.status()
+func (a *analysis) fromStatus() *diagnosis {
+	subject, exit := a.status()
 	seen := subject + " " + describeExit(exit)
 	signal := signalOf(exit)
 	switch {
-	case q.step != nil && q.step.Ending == model.EndingTimeLimit:
-		return newTheory(model.CauseTimeLimit, model.ConfidenceHigh, subject+" ran out of the time that it was given").
+	case a.step != nil && a.step.Ending == model.EndingTimeLimit:
+		return diagnose(model.CauseTimeLimit, model.ConfidenceHigh, subject+" ran out of the time that it was given").
 			advise("Raise that step's own time limit.", "")
 	case signal == sigAbort:
 		return crash(model.ConfidenceLow, seen)
@@ -116,30 +116,30 @@ func (q *inquiry) fromStatus() *theory {
 		return guess(model.CauseResourceLimit, model.ConfidenceMedium, seen+": a file passed the size limit").
 			advise("Raise the limit on file size, or write smaller files.", "ulimit -f")
 	case exit.Code == exitNotFound || exit.Code == exitCannotRun:
-		if t := q.missingCommand(seen, exit); t != nil {
-			return t
+		if d := a.missingCommand(seen, exit); d != nil {
+			return d
 		}
 	}
-	if t := q.killedNearMemoryLimit(seen, exit); t != nil {
-		return t
+	if d := a.killedNearMemoryLimit(seen, exit); d != nil {
+		return d
 	}
-	if t := q.warnedOfTimeLimit(seen, exit); t != nil {
-		return t
+	if d := a.warnedOfTimeLimit(seen, exit); d != nil {
+		return d
 	}
-	return q.unexplained(seen, exit)
+	return a.unexplained(seen, exit)
 }
 
-func crash(confidence model.Confidence, seen string) *theory {
+func crash(confidence model.Confidence, seen string) *diagnosis {
 	return guess(model.CauseAppCrash, confidence, seen).
 		advise("Allow core files in the job's script, run it again, and take a backtrace from the core with gdb.", "ulimit -c unlimited")
 }
 
 // missingCommand reads the shell's codes. Folded, they may also be 254 and 255,
 // with which MPI programs abort: then only a job that died at once is evidence.
-func (q *inquiry) missingCommand(seen string, exit model.Exit) *theory {
+func (a *analysis) missingCommand(seen string, exit model.Exit) *diagnosis {
 	confidence := model.ConfidenceMedium
 	if exit.Folded {
-		if q.outputRead || q.attempt.Start.IsZero() || q.attempt.RunTime() > slack {
+		if a.outputRead || a.attempt.Start.IsZero() || a.attempt.RunTime() > slack {
 			return nil
 		}
 		confidence = model.ConfidenceLow
@@ -152,23 +152,23 @@ func (q *inquiry) missingCommand(seen string, exit model.Exit) *theory {
 		advise("Check the paths and permissions of the script's commands, and the modules that it loads.", "")
 }
 
-func (q *inquiry) unexplained(seen string, exit model.Exit) *theory {
-	t := guess(model.CauseUnknown, model.ConfidenceLow, seen+", and its output does not say why")
-	t.reporter = q.ownNode(q.reading.FirstNode)
-	if q.outputRead {
-		t.advise("Look in the program's own log files, or run it again with more logging.", "")
+func (a *analysis) unexplained(seen string, exit model.Exit) *diagnosis {
+	d := guess(model.CauseUnknown, model.ConfidenceLow, seen+", and its output does not say why")
+	d.reporter = a.ownNode(a.reading.FirstNode)
+	if a.outputRead {
+		d.advise("Look in the program's own log files, or run it again with more logging.", "")
 	} else {
-		t.summary = seen + "; without its output, nothing says why"
-		t.advise(q.whereToLook(), "")
+		d.summary = seen + "; without its output, nothing says why"
+		d.advise(a.whereToLook(), "")
 	}
 	if signalOf(exit) == sigKill {
-		t.advise("SIGKILL often means that memory ran out, but nothing here shows it. The node's kernel log would.", "")
+		d.advise("SIGKILL often means that memory ran out, but nothing here shows it. The node's kernel log would.", "")
 	}
-	return t
+	return d
 }
 
-func (q *inquiry) whereToLook() string {
-	paths := q.attempt.Output
+func (a *analysis) whereToLook() string {
+	paths := a.attempt.Output
 	if len(paths.Files) == 0 || paths.Guessed {
 		return "Read the end of the job's output, or give the file to `inquest scan`."
 	}

@@ -8,23 +8,23 @@ import (
 
 // failedStep returns the step that says most about the ending: one that was
 // killed for its memory, else one that crashed, else the first to fail.
-func (q *inquiry) failedStep() *model.Step {
+func (a *analysis) failedStep() *model.Step {
 	var best *model.Step
 	launched := false
-	for _, part := range q.parts() {
+	for _, part := range a.parts() {
 		movedOn := lastGoodStart(part.Steps)
 		for i := range part.Steps {
 			step := &part.Steps[i]
 			launched = launched || step.Kind == model.StepLaunched
-			if hasFailed(step) && q.bearsOnEnding(step, movedOn) && (best == nil || weight(step) > weight(best)) {
+			if hasFailed(step) && a.affectsEnding(step, movedOn) && (best == nil || weight(step) > weight(best)) {
 				best = step
 			}
 		}
 	}
 	// A later attempt inherits the worst status of those before it.
-	if best == nil && !launched && q.Number <= 1 && q.attempt.WorstStep.Failed() {
-		worst := &model.Step{Kind: model.StepLaunched, Ending: model.EndingFailed, Exit: q.attempt.WorstStep}
-		if q.bearsOnEnding(worst, time.Time{}) {
+	if best == nil && !launched && a.Number <= 1 && a.attempt.WorstStep.Failed() {
+		worst := &model.Step{Kind: model.StepLaunched, Ending: model.EndingFailed, Exit: a.attempt.WorstStep}
+		if a.affectsEnding(worst, time.Time{}) {
 			return worst
 		}
 	}
@@ -53,7 +53,7 @@ func weight(step *model.Step) int {
 	}
 }
 
-// killedByScheduler reports whether a step was killed outright in root's name,
+// killedByScheduler reports whether a step was killed with SIGKILL by root,
 // which is all that accounting shows of a memory limit enforced by polling.
 func killedByScheduler(step *model.Step) bool {
 	return isRoot(step.CancelledBy) && step.Exit.Signal == sigKill
@@ -72,13 +72,13 @@ func lastGoodStart(steps []model.Step) time.Time {
 	return last
 }
 
-func (q *inquiry) bearsOnEnding(step *model.Step, movedOn time.Time) bool {
-	endedWithin := func(d time.Duration) bool { return step.End.IsZero() || !step.End.Before(q.attempt.End.Add(-d)) }
-	switch q.attempt.Ending {
+func (a *analysis) affectsEnding(step *model.Step, movedOn time.Time) bool {
+	endedWithin := func(span time.Duration) bool { return step.End.IsZero() || !step.End.Before(a.attempt.End.Add(-span)) }
+	switch a.attempt.Ending {
 	case model.EndingCompleted:
-		return !q.tidiedAway(step, endedWithin(slack))
+		return !a.merelyStopped(step, endedWithin(slack))
 	case model.EndingFailed, model.EndingMemoryLimit:
-		passedOn := step.Exit == q.attempt.Exit || signalOf(step.Exit) != 0 && signalOf(step.Exit) == possibleSignal(q.attempt.Exit)
+		passedOn := step.Exit == a.attempt.Exit || signalOf(step.Exit) != 0 && signalOf(step.Exit) == possibleSignal(a.attempt.Exit)
 		return passedOn || endedWithin(LogsBefore) && (step.End.IsZero() || !movedOn.After(step.End))
 	default:
 		// The scheduler ended the job, and every step with it. Only one that was broken and stuck counts.
@@ -86,28 +86,28 @@ func (q *inquiry) bearsOnEnding(step *model.Step, movedOn time.Time) bool {
 	}
 }
 
-// tidiedAway reports whether a step of a completed job was merely stopped: by
+// merelyStopped reports whether a step of a completed job was merely stopped: by
 // the job's owner, or because it ran in the background when the script ended.
-func (q *inquiry) tidiedAway(step *model.Step, atEnd bool) bool {
+func (a *analysis) merelyStopped(step *model.Step, atEnd bool) bool {
 	if !isStop(step.Exit.Signal) || step.Ending == model.EndingMemoryLimit || step.Ending == model.EndingTimeLimit {
 		return false
 	}
-	if q.outputShowsCause() || step.Exit.Signal == sigKill && q.memoryUse().nearLimit() {
+	if a.outputShowsCause() || step.Exit.Signal == sigKill && a.memoryUse().nearLimit() {
 		return false
 	}
-	return atEnd && !killedByScheduler(step) || sameActor(step.CancelledBy, q.attempt.User)
+	return atEnd && !killedByScheduler(step) || sameActor(step.CancelledBy, a.attempt.User)
 }
 
 // stepFaulted reports whether a step died of a fault in its own code. An abort
 // is not one: that is how libraries give up on a network.
-func (q *inquiry) stepFaulted() bool {
-	return q.step != nil && isCrash(q.step.Exit.Signal) && q.step.Exit.Signal != sigAbort
+func (a *analysis) stepFaulted() bool {
+	return a.step != nil && isCrash(a.step.Exit.Signal) && a.step.Exit.Signal != sigAbort
 }
 
 // scriptRan reports whether accounting shows the attempt to have run anything.
-func (q *inquiry) scriptRan() bool {
-	for i := range q.attempt.Steps {
-		step := &q.attempt.Steps[i]
+func (a *analysis) scriptRan() bool {
+	for i := range a.attempt.Steps {
+		step := &a.attempt.Steps[i]
 		if step.Kind == model.StepLaunched || step.Kind == model.StepScript && step.Exit.Known {
 			return true
 		}
@@ -116,13 +116,13 @@ func (q *inquiry) scriptRan() bool {
 }
 
 // scriptNode returns the node that ran the script, or "".
-func (q *inquiry) scriptNode() string {
-	for i := range q.attempt.Steps {
-		if step := &q.attempt.Steps[i]; step.Kind == model.StepScript {
+func (a *analysis) scriptNode() string {
+	for i := range a.attempt.Steps {
+		if step := &a.attempt.Steps[i]; step.Kind == model.StepScript {
 			return step.Nodes
 		}
 	}
-	return q.onlyNode()
+	return a.onlyNode()
 }
 
 func stepTitle(step *model.Step) string {

@@ -16,8 +16,8 @@ import (
 // a kill takes a while.
 const slack = time.Minute
 
-// An inquiry is a case, with what has been worked out from it.
-type inquiry struct {
+// An analysis is a Case together with what has been derived from it.
+type analysis struct {
 	Judge
 	*Case
 	attempt    *model.Attempt
@@ -28,48 +28,48 @@ type inquiry struct {
 	byHost     map[string]string // its nodes by their short names, made on first use
 }
 
-func (j Judge) open(c *Case) *inquiry {
-	q := &inquiry{Judge: j, Case: c, attempt: &c.Attempt}
-	q.reading.Cause = model.CauseNone
+func (j Judge) analyze(c *Case) *analysis {
+	a := &analysis{Judge: j, Case: c, attempt: &c.Attempt}
+	a.reading.Cause = model.CauseNone
 	if c.Output != nil && len(c.Output.Files) > 0 {
-		q.reading, q.outputRead = reading.Of(*c.Output, j.Rules), true
+		a.reading, a.outputRead = reading.Of(*c.Output, j.Rules), true
 	}
-	if !q.attempt.Clean() {
-		q.step = q.failedStep()
-		q.logs = q.relevantLogs()
+	if !a.attempt.Clean() {
+		a.step = a.failedStep()
+		a.logs = a.relevantLogs()
 	}
-	return q
+	return a
 }
 
 // parts returns the attempt and, if it is heterogeneous, the rest of it.
-func (q *inquiry) parts() []*model.Attempt {
-	parts := []*model.Attempt{q.attempt}
-	for i := range q.Components {
-		parts = append(parts, &q.Components[i])
+func (a *analysis) parts() []*model.Attempt {
+	parts := []*model.Attempt{a.attempt}
+	for i := range a.Components {
+		parts = append(parts, &a.Components[i])
 	}
 	return parts
 }
 
 // ownNode returns the attempt's node that a name or an address stands for, or "".
-func (q *inquiry) ownNode(name string) string {
+func (a *analysis) ownNode(name string) string {
 	if name == "" {
 		return ""
 	}
-	if q.byHost == nil {
-		q.byHost = map[string]string{}
-		for _, part := range q.parts() {
+	if a.byHost == nil {
+		a.byHost = map[string]string{}
+		for _, part := range a.parts() {
 			for _, node := range hostlist.Names(part.Nodes) {
-				q.byHost[shortName(node)] = node
+				a.byHost[shortName(node)] = node
 			}
 		}
 	}
-	return q.byHost[shortName(cmp.Or(q.Addresses[addressKey(name)], name))]
+	return a.byHost[shortName(cmp.Or(a.Addresses[addressKey(name)], name))]
 }
 
-func (q *inquiry) ownNodes(names []string) []string {
+func (a *analysis) ownNodes(names []string) []string {
 	nodes := hostlist.NewSet()
 	for _, name := range names {
-		nodes.Add(listOf(q.ownNode(name))...)
+		nodes.Add(listOf(a.ownNode(name))...)
 	}
 	return nodes.Sorted()
 }
@@ -84,24 +84,24 @@ func shortName(host string) string {
 }
 
 // onlyNode returns the node of a job that has just one, or "".
-func (q *inquiry) onlyNode() string {
-	if q.attempt.Component || strings.ContainsAny(q.attempt.Nodes, ",[") {
+func (a *analysis) onlyNode() string {
+	if a.attempt.Component || strings.ContainsAny(a.attempt.Nodes, ",[") {
 		return ""
 	}
-	return q.attempt.Nodes
+	return a.attempt.Nodes
 }
 
-func (q *inquiry) sharesNodes() bool { return q.attempt.Share > 0 && q.attempt.Share < 1 }
+func (a *analysis) sharesNodes() bool { return a.attempt.Share > 0 && a.attempt.Share < 1 }
 
 // nearEnd reports whether t lies from before ahead of the attempt's end to after past it.
-func (q *inquiry) nearEnd(t time.Time, before, after time.Duration) bool {
-	return within(t, q.attempt.End.Add(-before), q.attempt.End.Add(after))
+func (a *analysis) nearEnd(t time.Time, before, after time.Duration) bool {
+	return within(t, a.attempt.End.Add(-before), a.attempt.End.Add(after))
 }
 
 // plausible returns a time from the output if the attempt was alive then.
 // Output has no zone, and a node's clock may be wrong.
-func (q *inquiry) plausible(t time.Time) time.Time {
-	if t.Before(q.attempt.Start.Add(-slack)) || !q.attempt.End.IsZero() && t.After(q.attempt.End.Add(LogsAfter)) {
+func (a *analysis) plausible(t time.Time) time.Time {
+	if t.Before(a.attempt.Start.Add(-slack)) || !a.attempt.End.IsZero() && t.After(a.attempt.End.Add(LogsAfter)) {
 		return time.Time{}
 	}
 	return t

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// goneLife is how long a folder that does not exist is taken to stay so.
-	goneLife = time.Minute
-	maxGone  = 10_000
+	// missingTTL is how long a folder that does not exist is taken to stay so.
+	missingTTL = time.Minute
+	maxMissing = 10_000
 )
 
 // missingFolder returns the highest folder above a path that does not exist, or "".
@@ -25,9 +25,9 @@ func missingFolder(path string) (missing string) {
 	return missing
 }
 
-// goneFolders spares a backfill a reader for each job whose scratch has been
+// missingFolders spares a backfill a reader for each job whose scratch has been
 // purged, or whose filesystem this host does not mount.
-type goneFolders struct {
+type missingFolders struct {
 	mu      sync.Mutex
 	expires map[ownedFolder]time.Time
 }
@@ -37,31 +37,31 @@ type ownedFolder struct {
 	path string
 }
 
-func (g *goneFolders) note(uid uint32, folder string) {
+func (g *missingFolders) note(uid uint32, folder string) {
 	if folder == "" {
 		return
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if len(g.expires)%maxGone == 0 {
+	if len(g.expires)%maxMissing == 0 {
 		g.expires = map[ownedFolder]time.Time{}
 	}
-	g.expires[ownedFolder{uid, folder}] = time.Now().Add(goneLife)
+	g.expires[ownedFolder{uid, folder}] = time.Now().Add(missingTTL)
 }
 
-// foresee returns what a reader would, if all of a task's files are in folders that are gone.
-func (g *goneFolders) foresee(t *task) (outcome, bool) {
-	readings := make([]reading, len(t.Files))
+// cached returns what a reader would, if all of a task's files are in folders that are gone.
+func (g *missingFolders) cached(t *task) (outcome, bool) {
+	results := make([]fileResult, len(t.Files))
 	for i := range t.Files {
-		if t.Fresh || !g.covers(t.Owner, t.Files[i].Path) {
+		if t.JustEnded || !g.covers(t.Owner, t.Files[i].Path) {
 			return outcome{}, false
 		}
-		readings[i] = reading{target: &t.Files[i], err: syscall.ENOENT}
+		results[i] = fileResult{target: &t.Files[i], err: syscall.ENOENT}
 	}
-	return t.conclude(readings), true
+	return t.combine(results), true
 }
 
-func (g *goneFolders) covers(uid uint32, path string) bool {
+func (g *missingFolders) covers(uid uint32, path string) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
