@@ -12,6 +12,7 @@ import (
 	"inquest/alerts"
 	"inquest/daemon/api"
 	"inquest/daemon/client"
+	"inquest/daemon/site"
 	"inquest/internal/human"
 	"inquest/internal/model"
 	"inquest/internal/render"
@@ -23,7 +24,7 @@ func (a *app) alertsCommand() *cobra.Command {
 		Use:   "alerts",
 		Short: "List the alerts that fire or have lately ended, and manage silences",
 		Args:  cobra.NoArgs,
-		RunE: a.connected(func(ctx context.Context, conn connection, _ []string) error {
+		RunE: a.connected(func(ctx context.Context, conn site.Connection, _ []string) error {
 			if err := alertList().print(ctx, a, conn, all); err != nil || a.flags.json {
 				return err
 			}
@@ -38,54 +39,6 @@ func (a *app) alertsCommand() *cobra.Command {
 		a.silenceCommand(), a.silencesCommand(), a.unsilenceCommand(),
 	)
 	return cmd
-}
-
-// connected makes a command's function of one that needs a connection.
-func (a *app) connected(run func(context.Context, connection, []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		conn, err := a.connect(cmd.Context())
-		if err != nil {
-			return err
-		}
-		defer conn.Close()
-		return run(cmd.Context(), conn, args)
-	}
-}
-
-// apiList is one of the API's lists, and how it looks on a terminal.
-type apiList[T any] struct {
-	path    string
-	empty   string
-	columns []render.Column
-	row     func(*T) (cluster string, cells []string)
-}
-
-func (l apiList[T]) command(a *app, use, short string) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: a.connected(func(ctx context.Context, conn connection, _ []string) error {
-		return l.print(ctx, a, conn, false)
-	})}
-}
-
-func (l apiList[T]) print(ctx context.Context, a *app, conn connection, all bool) error {
-	params := a.params()
-	params.Set("all", strconv.FormatBool(all))
-	items, err := client.All[T](ctx, conn.Client, api.Prefix+l.path, params)
-	if err != nil {
-		return err
-	}
-	return l.write(a, items...)
-}
-
-func (l apiList[T]) write(a *app, items ...T) error {
-	if a.flags.json {
-		return printJSON(a.stdout, items...)
-	}
-	table := clusterTable{Table: render.Table{Columns: l.columns}}
-	for i := range items {
-		cluster, cells := l.row(&items[i])
-		table.add(cluster, cells...)
-	}
-	return table.write(a.stdout, l.empty)
 }
 
 func alertList() apiList[model.Alert] {
@@ -131,7 +84,7 @@ func refusalList() apiList[model.Refusal] {
 }
 
 // warnOfUndelivered keeps a list of alerts from suggesting that everyone has had them.
-func (a *app) warnOfUndelivered(ctx context.Context, conn connection) error {
+func (a *app) warnOfUndelivered(ctx context.Context, conn site.Connection) error {
 	deliveries, err := client.All[model.Delivery](ctx, conn.Client, api.Prefix+"/destinations", a.params())
 	for _, d := range deliveries {
 		if !d.FailingSince.IsZero() {
@@ -144,7 +97,7 @@ func (a *app) warnOfUndelivered(ctx context.Context, conn connection) error {
 	return err
 }
 
-func (a *app) showAlert(ctx context.Context, conn connection, args []string) error {
+func (a *app) showAlert(ctx context.Context, conn site.Connection, args []string) error {
 	alert, err := client.Get[model.Alert](ctx, conn.Client, api.Prefix+"/alerts/"+url.PathEscape(args[0]), a.params())
 	if err != nil {
 		return err

@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"inquest/config"
-	"inquest/internal/accounts"
-	"inquest/internal/command"
+	"inquest/daemon/site"
 )
 
 // app is what every command shares.
@@ -20,52 +18,41 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	flags    globalFlags
-	config   config.Config
-	log      *slog.Logger
-	logLevel *slog.LevelVar
-	runner   command.Runner
-	accounts *accounts.Directory
+	flags globalFlags
+	// site is built once the command line has been accepted.
+	site *site.Site
 	// started is set once the command line has been accepted.
 	started bool
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
-	runner := command.System{}
-	return &app{stdin: stdin, stdout: stdout, stderr: stderr, logLevel: new(slog.LevelVar), runner: runner, accounts: accounts.NewDirectory(runner)}
+	return &app{stdin: stdin, stdout: stdout, stderr: stderr}
 }
 
 type globalFlags struct {
-	config, socket, server, db, cluster string
-	json                                bool
+	site.Target
+	config, cluster string
+	json            bool
 }
 
 func (f *globalFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "read the config from `FILE` (default $INQUEST_CONFIG, or "+config.SitePath+")")
-	flags.StringVar(&f.socket, "socket", "", "`PATH` of the daemon's unix socket")
-	flags.StringVar(&f.server, "server", "", "`URL` of the daemon")
-	flags.StringVar(&f.db, "db", "", "the store: a file's `PATH`, or a mysql:// URL")
+	flags.StringVar(&f.Socket, "socket", "", "`PATH` of the daemon's unix socket")
+	flags.StringVar(&f.Server, "server", "", "`URL` of the daemon")
+	flags.StringVar(&f.DB, "db", "", "the store: a file's `PATH`, or a mysql:// URL")
 	flags.StringVar(&f.cluster, "cluster", "", "`NAME` of the cluster")
 	flags.BoolVar(&f.json, "json", false, "print JSON Lines")
 }
 
-func (a *app) start(cmd *cobra.Command, _ []string) (err error) {
+func (a *app) start(cmd *cobra.Command, _ []string) error {
 	// Cobra checks these only later, when a failure would not count as wrong usage.
 	if err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 		return err
 	}
 	a.started = true
-	if a.config, err = a.loadConfig(); err != nil {
-		return err
-	}
-	a.logLevel.Set(a.config.Log.Level)
-	options := &slog.HandlerOptions{Level: a.logLevel}
-	if a.config.Log.Format == config.LogJSON {
-		a.log = slog.New(slog.NewJSONHandler(a.stderr, options))
-	} else {
-		a.log = slog.New(slog.NewTextHandler(a.stderr, options))
-	}
-	return nil
+	settings, err := a.loadConfig()
+	a.site = site.New(settings, buildVersion(), a.stderr)
+	return err
 }
 
 // loadConfig reads the file, and lays the global flags over it.
@@ -74,9 +61,9 @@ func (a *app) loadConfig() (config.Config, error) {
 	if err != nil {
 		return loaded, err
 	}
-	loaded.DB = cmp.Or(a.flags.db, loaded.DB)
-	loaded.Socket = cmp.Or(a.flags.socket, loaded.Socket)
-	loaded.Server = cmp.Or(a.flags.server, loaded.Server)
+	loaded.DB = cmp.Or(a.flags.DB, loaded.DB)
+	loaded.Socket = cmp.Or(a.flags.Socket, loaded.Socket)
+	loaded.Server = cmp.Or(a.flags.Server, loaded.Server)
 	loaded.Cluster = cmp.Or(a.flags.cluster, loaded.Cluster)
 	if err := loaded.Validate(); err != nil {
 		return loaded, usageError{err}

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"inquest/daemon/check"
 	"inquest/internal/human"
 	"inquest/internal/model"
 	"inquest/internal/safetext"
@@ -21,37 +20,12 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: "Try the config, each source and each destination, and say how to mend what fails.\n\n" +
 			"Run it as the user that the daemon runs as: what it may see depends on who asks.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.printChecks(a.check(cmd.Context(), send)) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.printChecks(check.Run(cmd.Context(), a.site, send))
+		},
 	}
 	cmd.Flags().BoolVar(&send, "send", false, "send a test alert to each destination")
 	return cmd
-}
-
-func (a *app) check(ctx context.Context, send bool) []model.CheckResult {
-	results := []model.CheckResult{{Name: "config", Status: model.CheckOK, Detail: "valid"}, a.checkStore(ctx)}
-	results = append(results, a.checkGroups(ctx)...)
-	results = append(results, a.checkSiteMap()...)
-	catalogue, err := a.loadRules()
-	if err != nil {
-		results = append(results, failedCheck("rules", err, "mend the rule, and try it with `inquest rules test`"))
-	} else {
-		results = append(results, model.CheckResult{Name: "rules", Status: model.CheckOK, Detail: human.Count(len(catalogue.Rules()), "rule")})
-	}
-	schedulers, err := a.schedulers()
-	if err != nil {
-		results = append(results, failedCheck("scheduler", err, ""))
-	}
-	for _, s := range schedulers {
-		results = append(results, s.Check(ctx)...)
-	}
-	if catalogue != nil {
-		results = slices.Concat(results, a.checkOutputs(ctx, schedulers, catalogue), a.checkDirectEvidence(ctx, catalogue))
-	}
-	return append(results, a.checkAlerts(ctx, send)...)
-}
-
-func failedCheck(name string, err error, fix string) model.CheckResult {
-	return model.CheckResult{Name: name, Status: model.CheckFailed, Detail: err.Error(), Fix: fix}
 }
 
 func (a *app) printChecks(results []model.CheckResult) error {

@@ -31,7 +31,7 @@ func (a *app) dbCommand() *cobra.Command {
 			Args:    cobra.RangeArgs(1, 2),
 			RunE: func(cmd *cobra.Command, args []string) error {
 				if len(args) == 2 {
-					a.config.DB = args[0]
+					a.site.Config.DB = args[0]
 				}
 				return a.copyStore(cmd.Context(), args[len(args)-1])
 			},
@@ -50,7 +50,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 	if mysqlurl.Is(path) {
 		return usagef("a backup is a file; `inquest db copy` writes to MySQL")
 	}
-	s, err := a.openStore(ctx, false)
+	s, err := a.site.OpenStore(ctx, false)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 }
 
 func (a *app) copyStore(ctx context.Context, destination string) error {
-	from, err := a.openStore(ctx, false)
+	from, err := a.site.OpenStore(ctx, false)
 	if err != nil {
 		return err
 	}

@@ -1,37 +1,24 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"log/slog"
-	"net"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"inquest/collectors/fabric"
 	"inquest/config"
-	"inquest/daemon"
-	"inquest/daemon/pipeline"
-	"inquest/daemon/query"
-	"inquest/daemon/sim"
+	"inquest/daemon/demo"
+	"inquest/daemon/site"
 	"inquest/internal/human"
-	"inquest/internal/model"
 	"inquest/internal/safetext"
-	"inquest/internal/store"
 )
 
-const demoPoll = 5 * time.Second
-
 type demoFlags struct {
-	listen string
-	seed   uint64
-	lsf    bool
-	once   bool
+	listen    string
+	seed      uint64
+	lsf, once bool
 }
 
 func (a *app) demoCommand() *cobra.Command {
@@ -51,24 +38,8 @@ func (a *app) demoCommand() *cobra.Command {
 	return cmd
 }
 
-// site has a fault of every kind behind it, three that still last, and one about to begin.
-func (f *demoFlags) site(now time.Time) sim.Site {
-	site := sim.Typical(f.seed, now)
-	site.Faults = []sim.Style{sim.DrainedSwitch, sim.FlakySwitch, sim.BlackHole, sim.RackOutage, sim.StorageOutage}
-	site.Staged = []sim.Staged{
-		{Style: sim.Lemon, From: -4 * 24 * time.Hour, Span: 6 * 24 * time.Hour},
-		{Style: sim.BadCable, From: -9 * time.Hour, Span: 20 * time.Hour},
-		{Style: sim.DeadSwitch, From: -100 * time.Minute, Span: 4 * time.Hour},
-		{Style: sim.RackOutage, From: time.Minute, Span: 20 * time.Minute},
-	}
-	if f.lsf {
-		site.Scheduler, site.Fabric, site.Naming, site.Wiring = model.LSF, sim.InfiniBand, sim.Racked, sim.Consecutive
-	}
-	return site
-}
-
 func (a *app) demo(ctx context.Context, flags demoFlags) error {
-	if flags.once && a.flags.db == "" {
+	if flags.once && a.flags.DB == "" {
 		return usagef("--once needs --db, or nothing would be left to look at")
 	}
 	folder, err := os.MkdirTemp("", "inquest-demo-")
@@ -76,99 +47,43 @@ func (a *app) demo(ctx context.Context, flags demoFlags) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	if err := a.configureDemo(folder, flags); err != nil {
-		return err
+	settings, err := demo.Config(a.site.Config, folder, a.flags.Target, flags.listen)
+	if err != nil {
+		return usageError{err}
 	}
-	s, err := a.openDemoStore(ctx)
+	s := site.New(settings, buildVersion(), a.stderr)
+	db, err := demo.OpenStore(ctx, s)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
+	defer db.Close()
 
-	site := flags.site(time.Now())
+	cluster := demo.Cluster(flags.seed, flags.lsf, time.Now())
 	fmt.Fprintf(a.stdout, "Simulating %s of a cluster of %s. Nothing here is real.\n",
-		human.Count(int(site.Length.Hours()/24), "day"), human.Count(site.Nodes, "node"))
-	plan, err := a.demoPlan(s, site)
-	if err != nil {
-		return err
-	}
-	if err := daemon.New(s, a.log, buildVersion()).Once(ctx, plan); err != nil {
-		return err
-	}
-	tour, err := planTour(ctx, s, site.Name)
+		human.Count(int(cluster.Length.Hours()/24), "day"), human.Count(cluster.Nodes, "node"))
+	plan, tour, err := demo.Simulate(ctx, s, db, cluster)
 	if err != nil {
 		return err
 	}
 	if flags.once {
-		tour.print(a, "--db "+safetext.ShellWord(s.Location()))
+		a.printTour(tour, "--db "+safetext.ShellWord(db.Location()))
 		return nil
 	}
-	return a.runDaemon(ctx, daemon.New(s, a.log, buildVersion()), plan, nil, func(url, socket string) {
-		tour.print(a, "--socket "+safetext.ShellWord(socket))
+	return s.Run(ctx, db, plan, nil, func(url, socket string) {
+		a.printTour(tour, "--socket "+safetext.ShellWord(socket))
 		fmt.Fprintf(a.stdout, "\nThe pages are at %s, and the metrics at %[1]s/metrics.\n", url)
 		fmt.Fprintln(a.stdout, "The cluster runs on, and a rack will lose power in a minute. Ctrl-C ends the demo.")
 	})
 }
 
-// configureDemo sets the site's own config aside, so that the demo touches
-// neither its store and socket nor those who get its alerts.
-func (a *app) configureDemo(folder string, flags demoFlags) error {
-	access := a.config.Access
-	a.config = config.Default()
-	a.config.Access, a.config.Poll, a.config.Settle = access, config.Duration(demoPoll), config.Duration(2*demoPoll)
-	a.config.DB = cmp.Or(a.flags.db, filepath.Join(folder, "simulated.db"))
-	a.config.Socket = cmp.Or(a.flags.socket, filepath.Join(folder, "sock"))
-	if flags.listen != "" {
-		a.config.Listen = flags.listen
-	} else if probe, err := net.Listen("tcp", a.config.Listen); err != nil || probe.Close() != nil {
-		a.config.Listen = "127.0.0.1:0"
+// printTour lists the commands, each with the flag that points it at the demo.
+func (a *app) printTour(t demo.Tour, target string) {
+	fmt.Fprintf(a.stdout, "Judged %s, and found %s. Try:\n\n", human.Count(t.Attempts, "simulated job"), human.Count(t.Incidents, "incident"))
+	width := 0
+	for _, stop := range t.Stops {
+		width = max(width, len(stop.Command))
 	}
-	a.logLevel.Set(slog.LevelError)
-	if err := a.config.Validate(); err != nil {
-		return usageError{err}
+	for _, stop := range t.Stops {
+		fmt.Fprintf(a.stdout, "  inquest %-*s %s  # %s\n", width, stop.Command, target, stop.Shows)
 	}
-	return nil
-}
-
-func (a *app) openDemoStore(ctx context.Context) (*store.Store, error) {
-	s, err := a.openStore(ctx, true)
-	if err != nil {
-		return nil, err
-	}
-	clusters, err := s.Clusters(ctx)
-	if err == nil && len(clusters) > 0 {
-		err = fmt.Errorf("store %s is in use; simulated jobs go only into a new one", s.Location())
-	}
-	if err == nil {
-		err = s.Reserve()
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
-}
-
-func (a *app) demoPlan(s *store.Store, site sim.Site) (*daemon.Plan, error) {
-	catalogue, err := a.loadRules()
-	if err != nil {
-		return nil, err
-	}
-	simulator := sim.New(site, catalogue)
-	w := &wiring{app: a, store: s, catalogue: catalogue, examiner: a.examinerWith(catalogue)}
-	plan := &daemon.Plan{Config: a.config, Discover: func(ctx context.Context) ([]daemon.Watch, error) {
-		cluster, err := s.Register(ctx, site.Name, site.Scheduler)
-		if err != nil {
-			return nil, err
-		}
-		watch := daemon.Watch{
-			Cluster: cluster, States: usualStates(site.Scheduler), Sources: []pipeline.Source{{Source: simulator}},
-			Pipeline: pipeline.Options{Examiner: w.examiner, Reader: simulator},
-		}
-		w.addIncidentMetrics(&watch)
-		w.addAlerts(&watch)
-		watch.Collectors = append(watch.Collectors, fabric.Metrics{Cluster: site.Name, Health: simulator.FabricHealth})
-		return []daemon.Watch{watch}, nil
-	}}
-	plan.Handler, err = a.handler(&query.Service{Store: s, Examiner: w.examiner, Now: time.Now})
-	return plan, err
 }

@@ -19,6 +19,7 @@ import (
 	"inquest/daemon/api"
 	"inquest/daemon/importer"
 	"inquest/daemon/metrics"
+	"inquest/daemon/query"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -80,7 +81,7 @@ func ruleKeys() []string   { return fieldsOf("", reflect.TypeFor[model.Rule](), 
 func routesAndObjects() (lines []string) {
 	objects := []reflect.Type{
 		reflect.TypeFor[model.FileVerdict](), reflect.TypeFor[model.VerdictMessage](), reflect.TypeFor[model.Rule](), reflect.TypeFor[model.CheckResult](),
-		reflect.TypeFor[importer.FileReport](), reflect.TypeFor[unmatchedShape](), reflect.TypeFor[copied](),
+		reflect.TypeFor[importer.FileReport](), reflect.TypeFor[query.UnmatchedShape](), reflect.TypeFor[copied](),
 	}
 	for _, route := range new(api.API).Routes() {
 		if !strings.HasPrefix(route.Path, api.Prefix) {

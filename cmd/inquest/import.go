@@ -10,25 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"inquest/collectors/joblog"
-	"inquest/collectors/lsf"
-	"inquest/collectors/nodelog"
 	"inquest/collectors/slurm/export"
 	"inquest/daemon/importer"
-	"inquest/daemon/pipeline"
 	"inquest/internal/model"
-	"inquest/internal/scan"
-	"inquest/internal/store"
 )
-
-// importFormats lists what `import` reads. The first that recognizes a file gets it, so the strictest come first.
-func (a *app) importFormats(rules *scan.Catalogue) []importer.Formats {
-	return []importer.Formats{
-		{Scheduler: model.LSF, List: lsf.Formats(a.config.LSF)},
-		{List: []model.Format{nodelog.Format{Rules: rules, Now: time.Now()}, export.Topology()}},
-		{Scheduler: model.Slurm, List: export.Formats()},
-	}
-}
 
 type importFlags struct{ logs, timezone, columns, dateOrder string }
 
@@ -67,31 +52,16 @@ func (f importFlags) hints() (hints model.Export, err error) {
 	return hints, nil
 }
 
-func (a *app) newImporter(flags importFlags) (*importer.Importer, error) {
-	if a.flags.db == "" && a.flags.namesTarget() {
-		return nil, usagef("import writes to a store, not through a daemon: give --db")
+func (a *app) importFiles(ctx context.Context, paths []string, flags importFlags) error {
+	paceCollector(ctx)
+	if a.flags.DB == "" && a.flags.Named() {
+		return usagef("import writes to a store, not through a daemon: give --db")
 	}
 	hints, err := flags.hints()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	rules, err := a.loadRules()
-	if err != nil {
-		return nil, err
-	}
-	im := &importer.Importer{
-		Formats: a.importFormats(rules), Hints: hints, Cluster: a.config.Cluster,
-		Pipeline: pipeline.Options{Examiner: a.examinerWith(rules), Log: a.log}, Maintenance: a.config.Maintenance, Lease: a.config.Lease.Std(),
-	}
-	if flags.logs != "" {
-		im.Pipeline.Reader, err = joblog.NewFolder(flags.logs, rules, hints.Zone)
-	}
-	return im, err
-}
-
-func (a *app) importFiles(ctx context.Context, paths []string, flags importFlags) error {
-	paceCollector(ctx)
-	im, err := a.newImporter(flags)
+	im, err := a.site.Importer(hints, flags.logs)
 	if err != nil {
 		return err
 	}
@@ -100,7 +70,7 @@ func (a *app) importFiles(ctx context.Context, paths []string, flags importFlags
 		return err
 	}
 	usable := slices.ContainsFunc(files, (*importer.File).Usable)
-	s, err := a.storeForImport(ctx, usable)
+	s, err := a.site.StoreForImport(ctx, usable)
 	if err != nil {
 		return err
 	}
@@ -122,21 +92,6 @@ func (a *app) importFiles(ctx context.Context, paths []string, flags importFlags
 		err = a.printImport(result, flags)
 	}
 	return errors.Join(err, importFailure(result, usable))
-}
-
-// storeForImport leaves no empty store behind when there is nothing to put into it.
-func (a *app) storeForImport(ctx context.Context, wanted bool) (*store.Store, error) {
-	if !wanted {
-		return store.Open(ctx, store.Memory, store.Options{Create: true})
-	}
-	s, err := a.openStore(ctx, true)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.Reserve(); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
 }
 
 func importFailure(result importer.Result, usable bool) error {

@@ -49,7 +49,7 @@ func (a *app) printImport(result importer.Result, flags importFlags) error {
 		s.line("Note: %s", note)
 	}
 	if finished > 0 {
-		s.closing(flags, a.storeLocation())
+		s.closing(flags, a.site.StoreLocation())
 	}
 	_, err := io.WriteString(a.stdout, s.String())
 	return err

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"inquest/config"
+	"inquest/daemon/site"
 )
 
 // manCommand makes one page of every command's help, for the packages.
@@ -23,7 +24,7 @@ func (a *app) manCommand() *cobra.Command {
 			describeCommands(&page, root)
 			fmt.Fprintf(&page, "# EXIT STATUS\n\n0 if done, whatever the verdict; 1 if it could not; 2 after wrong usage.\n\n"+
 				"# FILES\n\n%s\n: the config\n\n%s\n: the store\n\n%s\n: the daemon's socket\n\n/usr/share/doc/inquest\n: the manual\n",
-				config.SitePath, systemStore, systemSocket)
+				config.SitePath, site.SystemStore, site.SystemSocket)
 			_, err := a.stdout.Write(md2man.Render([]byte(page.String())))
 			return err
 		},

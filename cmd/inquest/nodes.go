@@ -12,6 +12,7 @@ import (
 	"inquest/daemon/api"
 	"inquest/daemon/client"
 	"inquest/daemon/query"
+	"inquest/daemon/site"
 	"inquest/internal/human"
 	"inquest/internal/render"
 )
@@ -38,7 +39,7 @@ func (a *app) nodesCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listNodes(ctx context.Context, conn connection, all bool) error {
+func (a *app) listNodes(ctx context.Context, conn site.Connection, all bool) error {
 	params := a.params()
 	params.Set("all", strconv.FormatBool(all))
 	nodes, err := client.All[query.NodeReport](ctx, conn.Client, api.Prefix+"/nodes", params)
@@ -79,7 +80,7 @@ func costOf(n query.NodeReport) string {
 	return cost
 }
 
-func (a *app) showNode(ctx context.Context, conn connection, name string) error {
+func (a *app) showNode(ctx context.Context, conn site.Connection, name string) error {
 	histories, err := client.All[query.NodeHistory](ctx, conn.Client, api.Prefix+"/nodes/"+url.PathEscape(name), a.params())
 	if err != nil {
 		return err

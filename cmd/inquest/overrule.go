@@ -12,6 +12,7 @@ import (
 	"inquest/daemon/api"
 	"inquest/daemon/client"
 	"inquest/daemon/query"
+	"inquest/daemon/site"
 	"inquest/internal/model"
 	"inquest/internal/render"
 )
@@ -75,7 +76,7 @@ func (a *app) overrule(ctx context.Context, job string, flags overruleFlags) err
 }
 
 // oneAttempt finds the attempt that is meant, and refuses to guess among several.
-func (a *app) oneAttempt(ctx context.Context, conn connection, job string, number int) (model.AttemptID, error) {
+func (a *app) oneAttempt(ctx context.Context, conn site.Connection, job string, number int) (model.AttemptID, error) {
 	if _, err := query.ParseJobID(job); err != nil {
 		id, idErr := model.ParseAttemptID(job)
 		if idErr != nil {

@@ -22,10 +22,8 @@ func (a *app) rulesCommand() *cobra.Command {
 // addRulesFlag lets a command try a folder of rules without a config file.
 func (a *app) addRulesFlag(cmd *cobra.Command) {
 	dir := cmd.Flags().String("rules", "", "take the site's rules from `DIR` (default: rules.dir of the config)")
-	cmd.PreRun = func(*cobra.Command, []string) { a.config.Rules.Dir = cmp.Or(*dir, a.config.Rules.Dir) }
+	cmd.PreRun = func(*cobra.Command, []string) { a.site.Config.Rules.Dir = cmp.Or(*dir, a.site.Config.Rules.Dir) }
 }
-
-func (a *app) loadRules() (*scan.Catalogue, error) { return scan.Load(a.config.Rules.SiteDir()) }
 
 func (a *app) rulesListCommand() *cobra.Command {
 	var unmatched bool
@@ -37,7 +35,7 @@ func (a *app) rulesListCommand() *cobra.Command {
 			if unmatched {
 				return a.listUnmatched(cmd.Context(), words)
 			}
-			catalogue, err := a.loadRules()
+			catalogue, err := a.site.Rules()
 			if err != nil {
 				return err
 			}
@@ -80,7 +78,7 @@ func (a *app) rulesTestCommand() *cobra.Command {
 		Example: "  inquest rules test --rules ./rules.d",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			catalogue, err := a.loadRules()
+			catalogue, err := a.site.Rules()
 			if err != nil {
 				return err
 			}

@@ -15,6 +15,7 @@ import (
 	"inquest/daemon/api"
 	"inquest/daemon/client"
 	"inquest/daemon/query"
+	"inquest/daemon/site"
 	"inquest/internal/model"
 	"inquest/internal/render"
 )
@@ -27,7 +28,7 @@ func (a *app) silenceCommand() *cobra.Command {
 		Short:   "Hold back, for a time, the alerts that match all of the flags",
 		Example: "  inquest alerts silence --nodes 'nid[001-016]' --for 4h --comment recabling",
 		Args:    cobra.NoArgs,
-		RunE: a.connected(func(ctx context.Context, conn connection, _ []string) error {
+		RunE: a.connected(func(ctx context.Context, conn site.Connection, _ []string) error {
 			request.ExpiresAt = time.Now().Add(length.Std())
 			return a.changeSilence(ctx, conn, http.MethodPost, "/silences", &request)
 		}),
@@ -51,13 +52,13 @@ func (a *app) unsilenceCommand() *cobra.Command {
 		Use:   "unsilence ID",
 		Short: "End a silence now",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.connected(func(ctx context.Context, conn connection, args []string) error {
+		RunE: a.connected(func(ctx context.Context, conn site.Connection, args []string) error {
 			return a.changeSilence(ctx, conn, http.MethodDelete, "/silences/"+url.PathEscape(args[0]), nil)
 		}),
 	}
 }
 
-func (a *app) changeSilence(ctx context.Context, conn connection, method, path string, request *query.SilenceRequest) error {
+func (a *app) changeSilence(ctx context.Context, conn site.Connection, method, path string, request *query.SilenceRequest) error {
 	silence, err := client.Send[model.Silence](ctx, conn.Client, method, api.Prefix+path, a.params(), request)
 	if client.HasStatus(err, http.StatusBadRequest) {
 		return usageError{err}
@@ -73,7 +74,7 @@ func (a *app) silencesCommand() *cobra.Command {
 		Use:   "silences",
 		Short: "List the silences that are in force",
 		Args:  cobra.NoArgs,
-		RunE: a.connected(func(ctx context.Context, conn connection, _ []string) error {
+		RunE: a.connected(func(ctx context.Context, conn site.Connection, _ []string) error {
 			return silenceList().print(ctx, a, conn, all)
 		}),
 	}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -17,8 +16,9 @@ import (
 	"time"
 
 	"inquest/config"
-	"inquest/daemon"
+	"inquest/daemon/demo"
 	"inquest/daemon/sim"
+	"inquest/daemon/site"
 	"inquest/internal/model"
 	"inquest/internal/store/storetest"
 )
@@ -125,15 +125,13 @@ func keepStore(t *testing.T, path string) {
 
 // smallStore has half a day of a simulated site with two faults, and a word of each kind from an admin.
 func smallStore(t *testing.T) string {
-	site := sim.Typical(1, time.Now())
-	site.Start, site.Length, site.Nodes, site.LeafSize, site.LargestJob, site.Faults = site.End().Add(-12*time.Hour), 12*time.Hour, 48, 8, 4, nil
-	site.Staged = []sim.Staged{{Style: sim.BadCable, From: -8 * time.Hour, Span: 2 * time.Hour}, {Style: sim.DrainedSwitch, From: -time.Hour, Span: 4 * time.Hour}}
-	a, db := newApp(nil, io.Discard, io.Discard), filepath.Join(t.TempDir(), "inquest.db")
-	a.config, a.log = config.Default(), slog.New(slog.DiscardHandler)
+	cluster := sim.Typical(1, time.Now())
+	cluster.Start, cluster.Length, cluster.Nodes, cluster.LeafSize, cluster.LargestJob, cluster.Faults = cluster.End().Add(-12*time.Hour), 12*time.Hour, 48, 8, 4, nil
+	cluster.Staged = []sim.Staged{{Style: sim.BadCable, From: -8 * time.Hour, Span: 2 * time.Hour}, {Style: sim.DrainedSwitch, From: -time.Hour, Span: 4 * time.Hour}}
+	db := filepath.Join(t.TempDir(), "inquest.db")
 	s := storetest.Open(t, db, nil)
-	plan, err := a.demoPlan(s, site)
-	storetest.Must(t, err)
-	storetest.Must(t, errors.Join(daemon.New(s, a.log, "").Once(t.Context(), plan), s.Close()))
+	_, _, err := demo.Simulate(t.Context(), site.New(config.Default(), "", io.Discard), s, cluster)
+	storetest.Must(t, errors.Join(err, s.Close()))
 
 	var failed model.Verdict
 	storetest.Must(t, json.Unmarshal([]byte(inquestOn(t, db, "jobs --limit 1 --json")), &failed))

@@ -69,7 +69,7 @@ func (a *app) createToken(ctx context.Context, request query.TokenRequest) error
 	if err != nil {
 		return err
 	}
-	if _, err := a.accounts.ByName(ctx, issued.User); errors.Is(err, accounts.ErrUnknown) {
+	if _, err := a.site.Accounts.ByName(ctx, issued.User); errors.Is(err, accounts.ErrUnknown) {
 		fmt.Fprintf(a.stderr, "This host has no user %s. The token shows the jobs that are recorded under that name.\n", issued.User)
 	}
 	if a.flags.json {

@@ -1,4 +1,4 @@
-package main
+package why
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"inquest/collectors/joblog"
 	"inquest/daemon/api"
 	"inquest/daemon/client"
+	"inquest/daemon/site"
 	"inquest/internal/model"
 	"inquest/internal/scan"
 )
@@ -19,11 +20,12 @@ const ownReads = 50
 
 // readOwnOutput reads, with the caller's own rights, the output that the verdicts
 // lack, and has them judged again with it. Nothing is stored.
-func (a *app) readOwnOutput(ctx context.Context, conn connection, verdicts []model.Verdict, full bool) error {
+func (e *Explainer) readOwnOutput(ctx context.Context, conn site.Connection, verdicts []model.Verdict) error {
+	full := e.options.Full
 	// Loading the rules takes longer than all the rest, and a missing file needs none.
 	var badRules atomic.Pointer[error]
-	reader := joblog.Direct{Accounts: a.accounts, Limits: a.config.JobOutput, Rules: sync.OnceValues(func() (*scan.Catalogue, error) {
-		catalogue, err := a.loadRules()
+	reader := joblog.Direct{Accounts: e.site.Accounts, Limits: e.site.Config.JobOutput, Rules: sync.OnceValues(func() (*scan.Catalogue, error) {
+		catalogue, err := e.site.Rules()
 		badRules.Store(&err)
 		return catalogue, err
 	})}
@@ -50,7 +52,7 @@ func lacksOutput(v *model.Verdict) bool {
 	return slices.ContainsFunc(v.Unchecked, func(u model.Unchecked) bool { return u.Source == model.SourceOutput })
 }
 
-func rejudgeWithOutput(ctx context.Context, conn connection, reader model.OutputReader, verdict *model.Verdict, full bool) error {
+func rejudgeWithOutput(ctx context.Context, conn site.Connection, reader model.OutputReader, verdict *model.Verdict, full bool) error {
 	path := api.InternalPrefix + "/verdicts/" + verdict.ID.String() + "/output"
 	request, err := client.Get[model.OutputRequest](ctx, conn.Client, path, nil)
 	if err != nil {

@@ -1,4 +1,4 @@
-package main
+package why
 
 import (
 	"cmp"
@@ -11,21 +11,22 @@ import (
 	"inquest/daemon/client"
 	"inquest/daemon/pipeline"
 	"inquest/daemon/query"
+	"inquest/daemon/site"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
 
 // postMortemFromScheduler is `why` for a job that no daemon could speak for, and
 // daemonErr is why none did. It runs the daemon's pipeline on a store in memory.
-func (a *app) postMortemFromScheduler(ctx context.Context, job string, full bool, daemonErr error) ([]model.Verdict, error) {
-	schedulers, err := a.schedulers()
+func (e *Explainer) postMortemFromScheduler(ctx context.Context, job string, daemonErr error) ([]model.Verdict, error) {
+	schedulers, err := e.site.Schedulers()
 	if err != nil {
-		if errors.Is(daemonErr, errNoDaemon) {
+		if errors.Is(daemonErr, site.ErrNoDaemon) {
 			return nil, errors.Join(daemonErr, err)
 		}
 		return nil, daemonErr
 	}
-	catalogue, err := a.loadRules()
+	catalogue, err := e.site.Rules()
 	if err != nil {
 		return nil, err
 	}
@@ -34,19 +35,19 @@ func (a *app) postMortemFromScheduler(ctx context.Context, job string, full bool
 		return nil, err
 	}
 	options := pipeline.Options{
-		Examiner: a.examinerWith(catalogue), Accounts: a.accounts,
-		Reader: joblog.Direct{Rules: joblog.Loaded(catalogue), Accounts: a.accounts, Limits: a.config.JobOutput},
+		Examiner: e.site.Examiner(catalogue), Accounts: e.site.Accounts,
+		Reader: joblog.Direct{Rules: joblog.Loaded(catalogue), Accounts: e.site.Accounts, Limits: e.site.Config.JobOutput},
 	}
-	conn := a.connectInProcess(ctx, s, options.Examiner)
+	conn := e.site.ConnectInProcess(ctx, s, options.Examiner)
 	defer conn.Close()
 
 	unchecked := []model.Unchecked{{Source: model.SourceIncidents, Reason: whyNoIncidents(daemonErr)}}
 	var failures error // which matter only if no other scheduler knows the job
 	for i, scheduler := range schedulers {
-		gaps, err := a.judgeOneJob(ctx, s, scheduler, i == 0, job, options)
+		gaps, err := e.judgeOneJob(ctx, s, scheduler, i == 0, job, options)
 		unchecked, failures = append(unchecked, gaps...), errors.Join(failures, err)
 	}
-	verdicts, err := a.postMortem(ctx, conn, job, full, unchecked)
+	verdicts, err := e.postMortem(ctx, conn, job, unchecked)
 	if client.HasStatus(err, http.StatusNotFound) {
 		err = cmp.Or(failures, fmt.Errorf("the scheduler knows of no job %s that has started", job))
 	}
@@ -55,7 +56,7 @@ func (a *app) postMortemFromScheduler(ctx context.Context, job string, full bool
 
 func whyNoIncidents(daemonErr error) string {
 	switch {
-	case errors.Is(daemonErr, errNoDaemon):
+	case errors.Is(daemonErr, site.ErrNoDaemon):
 		return "no daemon is running, so this job was not compared with others"
 	case client.HasStatus(daemonErr, http.StatusNotFound):
 		return "the daemon has no record of this job, so it was not compared with others"
@@ -64,12 +65,12 @@ func whyNoIncidents(daemonErr error) string {
 	}
 }
 
-func (a *app) judgeOneJob(ctx context.Context, s *store.Store, from scheduler, first bool, job string, options pipeline.Options) ([]model.Unchecked, error) {
+func (e *Explainer) judgeOneJob(ctx context.Context, s *store.Store, from site.Scheduler, first bool, job string, options pipeline.Options) ([]model.Unchecked, error) {
 	id, err := query.ParseJobID(job)
 	if err != nil {
 		return nil, err
 	}
-	name, err := a.clusterName(ctx, from, first)
+	name, err := e.site.ClusterName(ctx, from, first)
 	if err != nil {
 		return nil, err
 	}
@@ -78,19 +79,19 @@ func (a *app) judgeOneJob(ctx context.Context, s *store.Store, from scheduler, f
 	if err != nil || len(facts.Attempts) == 0 && (facts.Live == nil || len(facts.Live.Attempts) == 0) {
 		return nil, err
 	}
-	cluster, err := s.Register(ctx, name, from.kind)
+	cluster, err := s.Register(ctx, name, from.Kind)
 	if err != nil {
 		return nil, err
 	}
 	p := pipeline.New(cluster, options)
 	if err := errors.Join(
-		p.DeclareMaintenance(ctx, a.config.Maintenance),
+		p.DeclareMaintenance(ctx, e.site.Config.Maintenance),
 		p.Cover(ctx, model.SourceNodeEvents), // or the finder lists them as unchecked itself
 		p.Uncover(ctx, model.Unchecked{Source: model.SourceNodeLogs, Reason: "only the daemon reads them"}),
 	); err != nil {
 		return nil, err
 	}
-	if _, err := p.Ingest(ctx, string(from.kind), facts); err != nil {
+	if _, err := p.Ingest(ctx, string(from.Kind), facts); err != nil {
 		return nil, err
 	}
 	return unchecked, p.Drain(ctx)

@@ -1,4 +1,4 @@
-package main
+package site
 
 import (
 	"context"
@@ -9,17 +9,17 @@ import (
 )
 
 // slurmCollector reads slurmdbd's tables if the config says where they are, and calls sacct otherwise.
-func (a *app) slurmCollector() (collector, error) {
-	commands := slurm.New(a.config.Slurm, a.runner)
-	if a.config.SlurmDB.URL == "" {
+func (s *Site) slurmCollector() (collector, error) {
+	commands := slurm.New(s.Config.Slurm, s.Runner)
+	if s.Config.SlurmDB.URL == "" {
 		return commands, nil
 	}
-	tables, err := slurmdb.Open(a.config.SlurmDB, slurmdb.Options{AskCluster: commands.ClusterName, Users: a.accounts, Log: a.log})
+	tables, err := slurmdb.Open(s.Config.SlurmDB, slurmdb.Options{AskCluster: commands.ClusterName, Users: s.Accounts, Log: s.Log})
 	if err != nil {
 		return nil, err
 	}
 	commands.UseTables(tables)
-	return directSlurm{Collector: commands, tables: tables, hasCommands: slurm.Found(a.config.Slurm)}, nil
+	return directSlurm{Collector: commands, tables: tables, hasCommands: slurm.Found(s.Config.Slurm)}, nil
 }
 
 // directSlurm is a Slurm whose accounting is read from its tables. Its commands need not be installed.

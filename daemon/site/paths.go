@@ -1,4 +1,4 @@
-package main
+package site
 
 import (
 	"cmp"
@@ -8,18 +8,18 @@ import (
 
 // Where a daemon that runs as root, or as the packaged service, keeps its things.
 const (
-	systemStore  = "/var/lib/inquest/inquest.db"
-	systemSocket = "/run/inquest/inquest.sock"
+	SystemStore  = "/var/lib/inquest/inquest.db"
+	SystemSocket = "/run/inquest/inquest.sock"
 )
 
-// storeLocation is the store that this user's daemon uses.
-func (a *app) storeLocation() string {
-	return cmp.Or(a.config.DB, defaultPath(systemStore, "STATE_DIRECTORY"))
+// StoreLocation is the store that this user's daemon uses.
+func (s *Site) StoreLocation() string {
+	return cmp.Or(s.Config.DB, defaultPath(SystemStore, "STATE_DIRECTORY"))
 }
 
 // socketPath is the socket that this user's daemon listens on.
-func (a *app) socketPath() string {
-	return cmp.Or(a.config.Socket, defaultPath(systemSocket, "RUNTIME_DIRECTORY"))
+func (s *Site) socketPath() string {
+	return cmp.Or(s.Config.Socket, defaultPath(SystemSocket, "RUNTIME_DIRECTORY"))
 }
 
 // defaultPath places a file in the folder that systemd names in a variable, at

@@ -1,4 +1,4 @@
-package main
+package site
 
 import (
 	"context"
@@ -9,15 +9,15 @@ import (
 	"inquest/internal/model"
 )
 
-// siteMap is the source for a site's own map of switches. It reads the file again when that changes.
-type siteMap struct {
+// topologyFile is the source for a site's own map of switches. It reads the file again when that changes.
+type topologyFile struct {
 	path string
 	read time.Time
 }
 
-func (*siteMap) Name() string { return "topology-file" }
+func (*topologyFile) Name() string { return "topology-file" }
 
-func (m *siteMap) Poll(_ context.Context, poll model.Poll) (model.Progress, error) {
+func (m *topologyFile) Poll(_ context.Context, poll model.Poll) (model.Progress, error) {
 	info, err := os.Stat(m.path)
 	if err != nil || info.ModTime().Equal(m.read) {
 		return model.Progress{}, err

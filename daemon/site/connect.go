@@ -1,0 +1,88 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"strconv"
+	"time"
+
+	"inquest/daemon"
+	"inquest/daemon/access"
+	"inquest/daemon/api"
+	"inquest/daemon/client"
+	"inquest/daemon/pipeline"
+	"inquest/daemon/query"
+	"inquest/internal/mysqlurl"
+	"inquest/internal/store"
+)
+
+// ErrNoDaemon says that Connect found nothing to connect to.
+var ErrNoDaemon = errors.New("no daemon is running here; start `inquest serve`, or name one with --socket or --server, or a store with --db")
+
+// Connection is a way to ask the API.
+type Connection struct {
+	*client.Client
+	// Close releases the store, if the connection opened one.
+	Close func()
+}
+
+// Connect reaches the target. Without one, it takes the first that is
+// there of a daemon on this host, the config's server, and the store.
+func (s *Site) Connect(ctx context.Context, target Target) (Connection, error) {
+	switch {
+	case target.DB != "":
+		return s.connectToStore(ctx)
+	case target.Socket != "":
+		return Connection{client.OverSocket(target.Socket), func() {}}, nil
+	case target.Server != "":
+		return s.connectToServer()
+	}
+	for _, socket := range []string{s.socketPath(), cmp.Or(s.Config.Socket, SystemSocket)} {
+		if daemon.SocketAnswers(socket) {
+			return Connection{client.OverSocket(socket), func() {}}, nil
+		}
+	}
+	if s.Config.Server != "" {
+		return s.connectToServer()
+	}
+	if location := s.StoreLocation(); mysqlurl.Is(location) || readable(location) {
+		return s.connectToStore(ctx)
+	}
+	return Connection{}, ErrNoDaemon
+}
+
+func readable(path string) bool {
+	file, err := os.Open(path)
+	return err == nil && file.Close() == nil
+}
+
+// ConnectInProcess treats the caller as an admin: whoever can open the store can read and change all of it.
+func (s *Site) ConnectInProcess(ctx context.Context, db *store.Store, examiner *pipeline.Examiner) Connection {
+	caller := access.Caller{Name: "uid " + strconv.Itoa(os.Getuid()), Role: access.Admin}
+	if user, err := s.Accounts.ByUID(ctx, uint32(os.Getuid())); err == nil {
+		caller.Name = user.Name
+	}
+	routes := api.API{Service: &query.Service{Store: db, Examiner: examiner, Now: time.Now}, Log: slog.New(slog.DiscardHandler)}
+	return Connection{client.InProcess(routes.Handler(), caller), func() { _ = db.Close() }}
+}
+
+// Target is what the command line names to connect to. All of it may be empty.
+type Target struct{ DB, Socket, Server string }
+
+// Named reports whether the command line names anything.
+func (t Target) Named() bool { return t != Target{} }
+
+func (s *Site) connectToStore(ctx context.Context) (Connection, error) {
+	rules, err := s.Rules()
+	if err != nil {
+		return Connection{}, err
+	}
+	db, err := s.OpenStore(ctx, false)
+	if err != nil {
+		return Connection{}, err
+	}
+	return s.ConnectInProcess(ctx, db, s.Examiner(rules)), nil
+}
