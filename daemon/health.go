@@ -24,7 +24,7 @@ type health struct {
 	probes   map[string]func() error
 }
 
-// report notes how a part is doing, and returns whether that is news.
+// report notes how a part is doing, and returns whether that changed.
 func (h *health) report(part string, err error) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()

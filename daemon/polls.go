@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// After each failure a source rests twice as many periods, up to this many, and longestRest.
-	mostPeriodsOfRest = 8
-	longestRest       = 2 * time.Minute
+	// After each failure a source waits twice as many periods, up to maxBackoffPeriods and maxBackoff.
+	maxBackoffPeriods = 8
+	maxBackoff        = 2 * time.Minute
 	// A poll that stores nothing for stallPeriods, and at least shortestStall, is taken to hang.
 	stallPeriods  = 3
 	shortestStall = 15 * time.Second
@@ -29,10 +29,10 @@ type poller struct {
 	source   pipeline.Source
 	pipeline *pipeline.Pipeline
 
-	// lastSign is when the present poll last made progress; nil between polls.
-	lastSign atomic.Pointer[time.Time]
-	failures int
-	restTill time.Time
+	// lastProgress is when the present poll last made progress; nil between polls.
+	lastProgress atomic.Pointer[time.Time]
+	failures     int
+	retryAt      time.Time
 }
 
 type polls []*poller
@@ -59,24 +59,24 @@ func (p *poller) stall() error {
 	if slow, ok := p.source.Source.(slowSource); ok {
 		patience = max(patience, slow.Patience())
 	}
-	if sign := p.lastSign.Load(); sign != nil && time.Since(*sign) > patience {
-		return fmt.Errorf("no answer for %v", time.Since(*sign).Round(time.Second))
+	if last := p.lastProgress.Load(); last != nil && time.Since(*last) > patience {
+		return fmt.Errorf("no answer for %v", time.Since(*last).Round(time.Second))
 	}
 	return nil
 }
 
 // tick is one turn of the schedule.
 func (p *poller) tick(ctx context.Context) {
-	if time.Now().Before(p.restTill) {
+	if time.Now().Before(p.retryAt) {
 		return
 	}
 	if err := p.catchUp(ctx); err == nil || errors.Is(err, errBlind) {
 		p.failures = 0
 		return
 	}
-	periods := min(1<<min(p.failures, mostPeriodsOfRest), mostPeriodsOfRest)
+	periods := min(1<<min(p.failures, maxBackoffPeriods), maxBackoffPeriods)
 	p.failures++
-	p.restTill = time.Now().Add(min(time.Duration(periods-1)*p.config.Poll.Std(), longestRest))
+	p.retryAt = time.Now().Add(min(time.Duration(periods-1)*p.config.Poll.Std(), maxBackoff))
 }
 
 var errBlind = errors.New("cannot see everything")
@@ -93,9 +93,9 @@ func (p *poller) catchUp(ctx context.Context) error {
 		if err == nil && polled.Blind != "" {
 			problem = fmt.Errorf("%w: %s", errBlind, polled.Blind)
 		}
-		if news := p.report(name, problem); news && problem != nil {
+		if changed := p.report(name, problem); changed && problem != nil {
 			p.log.Error("a source is failing", "source", name, "error", problem)
-		} else if news {
+		} else if changed {
 			p.log.Info("a source answers", "source", name)
 		}
 		if err != nil || !polled.Behind {
@@ -116,9 +116,9 @@ func (p *poller) catchUp(ctx context.Context) error {
 
 func (p *poller) poll(ctx context.Context) (pipeline.Polled, error) {
 	began := time.Now()
-	p.lastSign.Store(&began)
-	defer p.lastSign.Store(nil)
-	watched := pipeline.Source{Source: signalling{p.source, &p.lastSign}, Gives: p.source.Gives}
+	p.lastProgress.Store(&began)
+	defer p.lastProgress.Store(nil)
+	watched := pipeline.Source{Source: progressTracker{p.source, &p.lastProgress}, Gives: p.source.Gives}
 	polled, err := p.pipeline.Poll(ctx, watched, p.pipeline.Now().Add(-p.config.Backfill.Std()))
 	if ctx.Err() == nil {
 		p.counters.Polled(p.source.Name(), time.Since(began), polled.Skipped, err)
@@ -126,16 +126,16 @@ func (p *poller) poll(ctx context.Context) (pipeline.Polled, error) {
 	return polled, err
 }
 
-// signalling notes the time of each batch that its source emits.
-type signalling struct {
+// progressTracker notes the time of each batch that its source emits.
+type progressTracker struct {
 	model.Source
-	lastSign *atomic.Pointer[time.Time]
+	lastProgress *atomic.Pointer[time.Time]
 }
 
-func (s signalling) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
+func (s progressTracker) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
 	emit := poll.Emit
 	poll.Emit = func(facts model.Facts) error {
-		s.lastSign.Store(new(time.Now()))
+		s.lastProgress.Store(new(time.Now()))
 		return emit(facts)
 	}
 	return s.Source.Poll(ctx, poll)

@@ -12,8 +12,8 @@ import (
 	"inquest/internal/store"
 )
 
-// prompt is the period of the stages that a user waits for. An idle one costs one indexed query.
-const prompt = 250 * time.Millisecond
+// fastPeriod is the period of the stages that a user waits for. An idle one costs one indexed query.
+const fastPeriod = 250 * time.Millisecond
 
 // every is a cron.Schedule that fires at once, and then at a period that,
 // unlike cron's own, may be less than a second.
@@ -41,15 +41,15 @@ func (w *watcher) schedule(ctx context.Context, p *pipeline.Pipeline, polls poll
 		period time.Duration
 		stage  pipeline.Stage
 	}{
-		{"read", prompt, p.ReadOutputs},
-		{"judge", prompt, p.Judge},
+		{"read", fastPeriod, p.ReadOutputs},
+		{"judge", fastPeriod, p.Judge},
 		{"detect", time.Second, p.Detect},
 		{"follow", w.config.Poll.Std(), p.FollowRunning},
 		{"earlier-runs", w.config.Poll.Std(), p.FetchEarlier},
 		{"count", time.Second, p.Count(w.counters.Count)},
 		{"prune", time.Hour, func(ctx context.Context) (bool, error) { return false, w.prune(ctx, p) }},
 	} {
-		scheduler.Schedule(&every{period: s.period}, cron.FuncJob(func() { w.ran(ctx, s.name, s.stage.Exhaust(ctx)) }))
+		scheduler.Schedule(&every{period: s.period}, cron.FuncJob(func() { w.recordRun(ctx, s.name, s.stage.Exhaust(ctx)) }))
 	}
 	var tasks sync.WaitGroup
 	for _, task := range w.Tasks {
@@ -64,17 +64,17 @@ func (w *watcher) schedule(ctx context.Context, p *pipeline.Pipeline, polls poll
 // stagePause keeps a stage that fails from spinning.
 const stagePause = 2 * time.Second
 
-// ran records how a stage fared. Only a change is logged, since a full disk
+// recordRun records the result of a stage. Only a change is logged, since a full disk
 // fails every stage several times a second.
-func (w *watcher) ran(ctx context.Context, stage string, err error) {
+func (w *watcher) recordRun(ctx context.Context, stage string, err error) {
 	if ctx.Err() != nil {
 		return
 	}
 	w.counters.Ran(stage, err)
-	switch news := w.report(stage, err); {
-	case news && err == nil:
+	switch changed := w.report(stage, err); {
+	case changed && err == nil:
 		w.log.Info("working again", "stage", stage)
-	case news && !errors.Is(err, store.ErrNotHolder):
+	case changed && !errors.Is(err, store.ErrNotHolder):
 		w.log.Error("a stage failed, and will be tried again", "stage", stage, "error", err)
 	}
 	if err != nil {

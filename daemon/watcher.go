@@ -39,7 +39,7 @@ func (d *Daemon) newWatcher(plan *Plan, watch Watch) *watcher {
 
 var errStarting = errors.New("not begun yet")
 
-// report notes for /readyz how a part is doing, and returns whether that is news.
+// report notes for /readyz how a part is doing, and returns whether that changed.
 func (w *watcher) report(part string, err error) bool {
 	return w.daemon.health.report(w.Cluster.Name()+" "+part, err)
 }
@@ -53,7 +53,7 @@ func (w *watcher) run(ctx context.Context) error {
 		leased, err := w.Cluster.Acquire(ctx, lease)
 		if err == nil {
 			standingBy = false
-			err = leased.Hold(ctx, lease, func(ctx context.Context) error { return w.beActive(ctx, leased) })
+			err = leased.Hold(ctx, lease, func(ctx context.Context) error { return w.runActive(ctx, leased) })
 			w.daemon.health.forget(w.Cluster.Name() + " ")
 		}
 		switch {
@@ -73,7 +73,7 @@ func (w *watcher) run(ctx context.Context) error {
 	}
 }
 
-func (w *watcher) beActive(ctx context.Context, cluster *store.Cluster) error {
+func (w *watcher) runActive(ctx context.Context, cluster *store.Cluster) error {
 	p, err := w.prepare(ctx, cluster)
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (w *watcher) pollOnce(ctx context.Context, p *pipeline.Pipeline) (err error
 	polling, done := context.WithCancel(ctx)
 	var reading errgroup.Group
 	reading.Go(func() error {
-		for more := false; more && polling.Err() == nil || sleep(polling, prompt); {
+		for more := false; more && polling.Err() == nil || sleep(polling, fastPeriod); {
 			var err error
 			if more, err = p.ReadOutputs(ctx); err != nil {
 				return err

@@ -72,7 +72,7 @@ func setCoverage(ctx context.Context, tx *store.Tx, update coverage) error {
 	if err := tx.PutState(ctx, coverageState, state); err != nil {
 		return err
 	}
-	return revisit(ctx, tx, []disturbance{{until: tx.Now().Add(eventReach)}}, true)
+	return queueRejudge(ctx, tx, []lateEvidence{{until: tx.Now().Add(eventLookback)}}, true)
 }
 
 // gaps is what a verdict on an attempt that ended at end cannot have taken into

@@ -41,7 +41,7 @@ func (e *Examiner) Cases(ctx context.Context, v *store.View, attempts []*model.A
 	if len(attempts) == 0 {
 		return nil, nil
 	}
-	s, err := loadSurroundings(ctx, v, attempts)
+	s, err := loadCaseFacts(ctx, v, attempts)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (e *Examiner) Cases(ctx context.Context, v *store.View, attempts []*model.A
 	return cases, nil
 }
 
-func (s *surroundings) caseOf(ctx context.Context, v *store.View, a *model.Attempt) (verdict.Case, error) {
+func (s *caseFacts) caseOf(ctx context.Context, v *store.View, a *model.Attempt) (verdict.Case, error) {
 	c := verdict.Case{
 		Attempt: *a, Output: s.outputs[a.ID], OutOfService: s.outOfService, Addresses: s.addresses,
 		Incident: s.incidents[a.ID], Overruling: s.overrulings[a.ID], Unchecked: s.coverage.gaps(s.sources, a.End),
@@ -64,11 +64,11 @@ func (s *surroundings) caseOf(ctx context.Context, v *store.View, a *model.Attem
 	} else if !a.Finished() {
 		c.LastOutput = lastModified(c.Output)
 	}
-	from, until := reachOf(a)
+	from, until := eventWindow(a)
 	nodes := hostlist.Names(a.Nodes)
 	c.Events, c.Maintenance = s.eventsOn(nodes, from, until), s.maintenanceIn(from, until)
 
-	l, err := lineageOf(ctx, v, a, s.hasLive)
+	l, err := requeueOrderOf(ctx, v, a, s.hasLive)
 	c.Number, c.Next = l.number, l.next
 	if err == nil && s.coverage[model.SourceNodeLogs] == "" && len(nodes) > 0 {
 		c.NodeLogs, err = nodeLogsOf(ctx, v, a, hostlist.NewSet(nodes...))
@@ -79,7 +79,7 @@ func (s *surroundings) caseOf(ctx context.Context, v *store.View, a *model.Attem
 	return c, err
 }
 
-func (s *surroundings) whyUnread(a *model.Attempt) string {
+func (s *caseFacts) whyUnread(a *model.Attempt) string {
 	switch {
 	case a.Clean():
 		return "it is not read for a job that succeeded; `inquest scan FILE` reads any output"
@@ -99,8 +99,8 @@ func lastModified(output *model.Output) (last time.Time) {
 	return last
 }
 
-// reachOf is the period whose node events bear on an attempt. It has no end while the attempt runs.
-func reachOf(a *model.Attempt) (from, until time.Time) {
+// eventWindow is the period whose node events bear on an attempt. It has no end while the attempt runs.
+func eventWindow(a *model.Attempt) (from, until time.Time) {
 	if from = a.Start; from.IsZero() {
 		from = a.End
 	}

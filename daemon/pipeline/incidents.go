@@ -46,7 +46,7 @@ func (p *Pipeline) Detect(ctx context.Context) (bool, error) {
 func (p *Pipeline) detectAll(ctx context.Context) (bool, error) { return p.detect(ctx, true) }
 
 func (p *Pipeline) detect(ctx context.Context, cold bool) (more bool, err error) {
-	touches, err := p.cluster.Touches(ctx)
+	touches, err := p.cluster.DirtyHours(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -94,7 +94,7 @@ func (p *Pipeline) takeStretch(ctx context.Context, tx *store.Tx, wiring string,
 	if changed, err = pendingStretch(ctx, &tx.View); err != nil || !changed.From.IsZero() {
 		return changed, err
 	}
-	touches, err := tx.Touches(ctx)
+	touches, err := tx.DirtyHours(ctx)
 	if err != nil {
 		return changed, err
 	}
@@ -118,7 +118,7 @@ func (p *Pipeline) takeStretch(ctx context.Context, tx *store.Tx, wiring string,
 	if err != nil {
 		return changed, err
 	}
-	if err := tx.ClearTouches(ctx, changed.From, changed.Until); err != nil {
+	if err := tx.ClearDirty(ctx, changed.From, changed.Until); err != nil {
 		return changed, err
 	}
 	return changed, tx.PutState(ctx, pendingState, pending)

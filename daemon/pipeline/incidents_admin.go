@@ -34,7 +34,7 @@ func (e *Examiner) Act(ctx context.Context, cluster *store.Cluster, id model.Inc
 		next.Actions = append(next.Actions, action)
 		next.Obey()
 		if action.Action != model.ActionAcknowledge {
-			tx.Touch(action.At)
+			tx.MarkDirty(action.At)
 		}
 		return e.reviseIncident(ctx, tx, &next)
 	})

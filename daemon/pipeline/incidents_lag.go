@@ -10,8 +10,8 @@ import (
 // UndetectedSince returns the time of the oldest fact that has yet to be
 // searched for incidents, or the zero time if there is none.
 func UndetectedSince(ctx context.Context, view *store.View) (time.Time, error) {
-	// Touches come first: a pass moves them into the pending state.
-	touches, err := view.Touches(ctx)
+	// DirtyHours come first: a pass moves them into the pending state.
+	touches, err := view.DirtyHours(ctx)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -186,7 +186,7 @@ func (f *feeder) advance(ctx context.Context, until time.Time, observations []mo
 	var facts incident.Facts
 	var errs [5]error
 	var closed []model.Incident
-	facts.Observations, errs[0] = f.view.Sightings(ctx, since, until)
+	facts.Observations, errs[0] = f.view.RunningErrors(ctx, since, until)
 	facts.Events, errs[1] = f.view.NodeEvents(ctx, since, until)
 	facts.Maintenance, errs[2] = f.view.Maintenance(ctx, since, until)
 	facts.Signals, errs[3] = f.view.Signals(ctx, since, until)

@@ -19,7 +19,7 @@ type Ingested struct {
 // that they call for. It may alter the batch. The source's name keys the cursor
 // and the topology.
 func (p *Pipeline) Ingest(ctx context.Context, source string, facts model.Facts) (Ingested, error) {
-	p.vet(source, &facts)
+	p.validate(source, &facts)
 	p.nameActors(ctx, facts.Attempts)
 	p.markMaintenance(&facts)
 
@@ -45,6 +45,9 @@ func (p *Pipeline) Ingest(ctx context.Context, source string, facts model.Facts)
 	})
 	if err != nil {
 		p.last = snapshots{}
+	}
+	if facts.Topology != nil {
+		p.inventory.stale.Store(true)
 	}
 	result.Skipped = facts.Skipped
 	return result, err

@@ -10,7 +10,7 @@ import (
 )
 
 func (b *batch) putNodeLogs(ctx context.Context) error {
-	var news []disturbance
+	var evidence []lateEvidence
 	for i := range b.facts.NodeLogs {
 		line := &b.facts.NodeLogs[i]
 		changed, err := b.tx.PutNodeLog(ctx, line)
@@ -21,13 +21,13 @@ func (b *batch) putNodeLogs(ctx context.Context) error {
 			continue
 		}
 		last := slices.MaxFunc([]time.Time{line.Time, line.Last}, time.Time.Compare)
-		d := disturbance{node: line.Node, from: line.Time.Add(-verdict.LogsAfter), until: last.Add(verdict.LogsBefore), over: last}
+		d := lateEvidence{node: line.Node, from: line.Time.Add(-verdict.LogsAfter), until: last.Add(verdict.LogsBefore), over: last}
 		if line.RawJob != 0 {
-			d.until = last.Add(eventReach) // the job that it names may have hung on
+			d.until = last.Add(eventLookback) // the job that it names may have hung on
 		}
-		news = append(news, d)
+		evidence = append(evidence, d)
 	}
-	return b.revisit(ctx, news)
+	return b.queueRejudge(ctx, evidence)
 }
 
 func (b *batch) putSignals(ctx context.Context) error {

@@ -60,7 +60,7 @@ func (b *batch) putNodes(ctx context.Context) error {
 	if err := b.tx.PutNodes(ctx, changed); err != nil {
 		return err
 	}
-	if err := b.revisitSuspects(ctx, moved); err != nil {
+	if err := b.rejudgeSuspects(ctx, moved); err != nil {
 		return err
 	}
 	return b.observe(ctx, moved, snapshot.At)
@@ -119,7 +119,7 @@ func (b *batch) observe(ctx context.Context, moved []model.Node, at time.Time) e
 	}
 	events = nil
 	for _, node := range moved {
-		b.tx.Announce(model.Change{Kind: model.ChangeNode, Subject: node.Name, Backfill: b.facts.Backfill})
+		b.tx.LogChange(model.Change{Kind: model.ChangeNode, Subject: node.Name, Backfill: b.facts.Backfill})
 		next := model.NodeEvent{
 			Node: node.Name, Start: node.Since, Availability: node.Availability, State: node.State,
 			Reason: node.Reason, Class: node.Class, By: node.By, Observed: true,
@@ -145,17 +145,17 @@ func (b *batch) putNodeEvents(ctx context.Context) error {
 	return b.storeEvents(ctx, b.facts.NodeEvents)
 }
 
-// eventReach is how long after an event began a job may end and still owe it something.
-const eventReach = 48 * time.Hour
+// eventLookback is how long after an event began a job may end and still owe it something.
+const eventLookback = 48 * time.Hour
 
 func (b *batch) storeEvents(ctx context.Context, events []model.NodeEvent) error {
 	added, changed, err := b.tx.PutNodeEvents(ctx, events)
 	if err != nil {
 		return err
 	}
-	var news []disturbance
+	var evidence []lateEvidence
 	for _, event := range append(added, changed...) {
-		news = append(news, disturbance{node: event.Node, from: event.Start.Add(-verdict.EventsAfter), until: event.Start.Add(eventReach), over: event.End})
+		evidence = append(evidence, lateEvidence{node: event.Node, from: event.Start.Add(-verdict.EventsAfter), until: event.Start.Add(eventLookback), over: event.End})
 	}
-	return b.revisit(ctx, news)
+	return b.queueRejudge(ctx, evidence)
 }

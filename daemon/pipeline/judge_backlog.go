@@ -17,8 +17,8 @@ const (
 	judgesAhead = 2
 )
 
-// draft is a batch that is judged outside the transaction that stores it.
-type draft struct {
+// judgedBatch is a batch that is judged outside the transaction that stores it.
+type judgedBatch struct {
 	work    []store.Work
 	judged  []store.Judged
 	judging errgroup.Group
@@ -32,31 +32,31 @@ func (p *Pipeline) judgeBacklog(ctx context.Context) (more bool, err error) {
 	if err := cmp.Or(changeErr, workErr); err != nil {
 		return false, err
 	}
-	var drafts []*draft
+	var batches []*judgedBatch
 	for batch := range slices.Chunk(work, judgedPerUpdate) {
-		drafts = append(drafts, &draft{work: batch})
+		batches = append(batches, &judgedBatch{work: batch})
 	}
 	started, outdated := 0, false
-	for i, d := range drafts {
-		for ; started < min(i+1+judgesAhead, len(drafts)) && err == nil && !outdated; started++ {
-			next := drafts[started]
+	for i, d := range batches {
+		for ; started < min(i+1+judgesAhead, len(batches)) && err == nil && !outdated; started++ {
+			next := batches[started]
 			next.judging.Go(func() (err error) {
 				next.judged, err = p.Examiner.judge(ctx, &p.cluster.View, next.work)
 				return err
 			})
 		}
 		if err = cmp.Or(err, d.judging.Wait()); err == nil && !outdated {
-			lastChange, outdated, err = p.storeDraft(ctx, d, lastChange)
+			lastChange, outdated, err = p.storeBatch(ctx, d, lastChange)
 		}
 		d.judged = nil
 	}
 	return outdated || len(work) == backlogPerPass, err
 }
 
-// storeDraft stores nothing if the change log has moved on from an entry, and otherwise returns its new last.
-func (p *Pipeline) storeDraft(ctx context.Context, d *draft, lastChange int64) (last int64, outdated bool, err error) {
+// storeBatch stores nothing if the change log has moved on from an entry, and otherwise returns its new last.
+func (p *Pipeline) storeBatch(ctx context.Context, d *judgedBatch, lastChange int64) (last int64, outdated bool, err error) {
 	err = p.cluster.Update(ctx, func(tx *store.Tx) error {
-		if outdated = tx.LastAnnounced() != lastChange; outdated {
+		if outdated = tx.LastLogged() != lastChange; outdated {
 			return nil
 		}
 		judged := slices.Clone(d.judged) // PutVerdicts numbers them, and this may be run again
@@ -66,7 +66,7 @@ func (p *Pipeline) storeDraft(ctx context.Context, d *draft, lastChange int64) (
 		if err := tx.PutVerdicts(ctx, judged); err != nil {
 			return err
 		}
-		last = tx.LastAnnounced()
+		last = tx.LastLogged()
 		return p.queueEarlier(ctx, tx, judged)
 	})
 	return last, outdated, err

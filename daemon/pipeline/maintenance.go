@@ -39,7 +39,7 @@ func (p *Pipeline) DeclareMaintenance(ctx context.Context, site config.Maintenan
 			if err := tx.DeleteMaintenance(ctx, old); err != nil {
 				return err
 			}
-			if err := revisitWindow(ctx, tx, old, true); err != nil {
+			if err := rejudgeWindow(ctx, tx, old, true); err != nil {
 				return err
 			}
 		}
@@ -51,7 +51,7 @@ func (b *batch) putMaintenance(ctx context.Context) error {
 	for _, window := range b.facts.Maintenance {
 		changed, err := b.tx.PutMaintenance(ctx, window)
 		if err == nil && changed {
-			err = revisitWindow(ctx, b.tx, window, b.facts.Backfill)
+			err = rejudgeWindow(ctx, b.tx, window, b.facts.Backfill)
 		}
 		if err != nil {
 			return err
@@ -60,11 +60,11 @@ func (b *batch) putMaintenance(ctx context.Context) error {
 	return nil
 }
 
-func revisitWindow(ctx context.Context, tx *store.Tx, w model.Maintenance, backfill bool) error {
+func rejudgeWindow(ctx context.Context, tx *store.Tx, w model.Maintenance, backfill bool) error {
 	for at := w.Start; !at.After(w.End) && at.Before(tx.Now()); at = at.Add(time.Hour) {
-		tx.Touch(at)
+		tx.MarkDirty(at)
 	}
-	return revisit(ctx, tx, []disturbance{{from: w.Start.Add(-verdict.EventsAfter), until: w.End.Add(eventReach), over: w.End}}, backfill)
+	return queueRejudge(ctx, tx, []lateEvidence{{from: w.Start.Add(-verdict.EventsAfter), until: w.End.Add(eventLookback), over: w.End}}, backfill)
 }
 
 // markMaintenance reclasses the reasons that match the site's patterns.

@@ -1,4 +1,4 @@
-// Package pipeline is the one way through: it stores a source's facts, reads job
+// Package pipeline stores a source's facts, reads job
 // output, has attempts judged and incidents looked for, and stores the results.
 // The daemon, an import, the demo and a lone `why` differ only in their sources
 // and their clock.
@@ -53,6 +53,7 @@ type Pipeline struct {
 	ingesting sync.Mutex
 	last      snapshots
 
+	inventory inventory
 	reads     reads
 	incidents incidentStage
 	running   runningStage

@@ -36,8 +36,14 @@ func (p *Pipeline) Poll(ctx context.Context, source Source, since time.Time) (Po
 	if err != nil {
 		return Polled{}, err
 	}
+	poll := model.Poll{Cursor: cursor, Since: since}
+	if source.Gives == model.SourceNodeLogs || source.Gives == model.SourceFabric {
+		if poll.Nodes, poll.Topologies, err = p.inventory.get(ctx, p.cluster); err != nil {
+			return Polled{}, err
+		}
+	}
 	var polled Polled
-	polled.Progress, err = source.Poll(ctx, model.Poll{Now: p.Now(), Cursor: cursor, Since: since, Emit: func(facts model.Facts) error {
+	poll.Now, poll.Emit = p.Now(), func(facts model.Facts) error {
 		polled.Records += len(facts.Attempts) + len(facts.NodeEvents) + len(facts.NodeLogs)
 		ingested, err := p.Ingest(ctx, source.Name(), facts)
 		for _, skipped := range ingested.Skipped {
@@ -47,7 +53,8 @@ func (p *Pipeline) Poll(ctx context.Context, source Source, since time.Time) (Po
 			polled.lastSkip = fmt.Sprintf("%s:%d: %s", skipped.File, skipped.Line, skipped.Reason)
 		}
 		return err
-	}})
+	}
+	polled.Progress, err = source.Poll(ctx, poll)
 	if _, storeFailed := errors.AsType[*store.Error](err); storeFailed || errors.Is(err, store.ErrNotHolder) || ctx.Err() != nil {
 		return polled, err // not the source's fault
 	}
@@ -73,10 +80,10 @@ func recordHealth(ctx context.Context, tx *store.Tx, source Source, polled Polle
 	health := nextHealth(old, polled, pollErr, tx.Now())
 	health.Cluster, health.Name, health.Gives = tx.Name(), source.Name(), source.Gives
 	if !health.FailingSince.Equal(old.FailingSince) || !health.SurgeSince.Equal(old.SurgeSince) {
-		tx.Announce(model.Change{Kind: model.ChangeSource, Subject: health.Name})
+		tx.LogChange(model.Change{Kind: model.ChangeSource, Subject: health.Name})
 	}
 	if recovered := health.FailingSince.IsZero() && !old.FailingSince.IsZero(); recovered && source.Gives != "" {
-		if err := revisit(ctx, tx, []disturbance{{from: old.LastSuccess, until: tx.Now()}}, false); err != nil {
+		if err := queueRejudge(ctx, tx, []lateEvidence{{from: old.LastSuccess, until: tx.Now()}}, false); err != nil {
 			return err
 		}
 	}
@@ -113,7 +120,7 @@ func (p *Pipeline) KeepSources(ctx context.Context, sources []Source) error {
 		stored, err := tx.Sources(ctx)
 		for i := 0; i < len(stored) && err == nil; i++ {
 			if name := stored[i].Name; !slices.ContainsFunc(sources, func(s Source) bool { return s.Name() == name }) {
-				tx.Announce(model.Change{Kind: model.ChangeSource, Subject: name})
+				tx.LogChange(model.Change{Kind: model.ChangeSource, Subject: name})
 				err = errors.Join(tx.DeleteSource(ctx, name), tx.DeleteTopology(ctx, name))
 			}
 		}

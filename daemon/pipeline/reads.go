@@ -14,9 +14,9 @@ const (
 	// While reads take next to no time, the window widens up to mostReads.
 	liveReads = 32
 	mostReads = 1024
-	// readPatience is how long one pass waits for reads. Slower ones stay in
+	// readWait is how long one pass waits for reads. Slower ones stay in
 	// flight, and so hold up nothing.
-	readPatience = 200 * time.Millisecond
+	readWait = 200 * time.Millisecond
 )
 
 // reads is the state of ReadOutputs.
@@ -52,7 +52,7 @@ func (p *Pipeline) ReadOutputs(ctx context.Context) (bool, error) {
 	}
 	began := time.Now()
 	finished := p.awaitReads(ctx)
-	if quick := len(finished) == p.reads.window && time.Since(began) < readPatience/4; quick {
+	if quick := len(finished) == p.reads.window && time.Since(began) < readWait/4; quick {
 		p.reads.window = min(2*p.reads.window, mostReads)
 	} else if p.Live {
 		p.reads.window = max(p.reads.window/2, liveReads)
@@ -118,7 +118,7 @@ func (p *Pipeline) startRead(ctx context.Context, work store.Work, request model
 }
 
 func (p *Pipeline) awaitReads(ctx context.Context) []finishedRead {
-	patience := time.NewTimer(readPatience)
+	patience := time.NewTimer(readWait)
 	defer patience.Stop()
 	var finished []finishedRead
 	for len(p.reads.inFlight) > 0 {

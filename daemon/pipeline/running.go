@@ -12,23 +12,23 @@ import (
 const (
 	// followsPerSecond leaves most of the reader's budget to jobs that have failed.
 	followsPerSecond = 10
-	// maxFollows is how many looks one pass takes, and how many may be under way.
+	// maxFollows is how many tails one pass takes, and how many may be under way.
 	maxFollows = 200
-	// followPatience is how long a pass waits. Slower looks count in the next one.
-	followPatience = 2 * time.Second
+	// followWait is how long a pass waits. Slower tails count in the next one.
+	followWait = 2 * time.Second
 )
 
 // runningStage is the state of FollowRunning.
 type runningStage struct {
 	lastPass time.Time
-	// lookedAt holds the jobs that have been followed, until accounting has them.
-	lookedAt map[model.AttemptID]time.Time
+	// tailedAt holds the jobs that have been followed, until accounting has them.
+	tailedAt map[model.AttemptID]time.Time
 	inFlight map[model.AttemptID]bool
-	done     chan look // has room for all that are in flight
+	done     chan tail // has room for all that are in flight
 }
 
-// look is what following one job yielded.
-type look struct {
+// tail is what following one job yielded.
+type tail struct {
 	attempt         *model.Attempt
 	earlier, output model.Output
 }
@@ -42,7 +42,7 @@ func (p *Pipeline) FollowRunning(ctx context.Context) (bool, error) {
 	}
 	if p.running.done == nil {
 		p.running = runningStage{
-			lookedAt: map[model.AttemptID]time.Time{}, inFlight: map[model.AttemptID]bool{}, done: make(chan look, maxFollows),
+			tailedAt: map[model.AttemptID]time.Time{}, inFlight: map[model.AttemptID]bool{}, done: make(chan tail, maxFollows),
 		}
 	}
 	running, err := p.cluster.Running(ctx)
@@ -53,10 +53,10 @@ func (p *Pipeline) FollowRunning(ctx context.Context) (bool, error) {
 	if err := p.forgetEnded(ctx, running); err != nil {
 		return false, err
 	}
-	if err := p.startLooks(ctx, follower, p.running.choose(running, p.Now())); err != nil {
+	if err := p.startTails(ctx, follower, p.running.choose(running, p.Now())); err != nil {
 		return false, err
 	}
-	return false, p.storeLooks(ctx, p.running.await(ctx))
+	return false, p.storeTails(ctx, p.running.await(ctx))
 }
 
 // choose gives half of a pass to the largest jobs, and half to those that have waited longest.
@@ -70,11 +70,11 @@ func (r *runningStage) choose(running []model.Attempt, now time.Time) []model.At
 	if len(running) <= count {
 		return running
 	}
-	slices.SortStableFunc(running[count/2:], func(a, b model.Attempt) int { return r.lookedAt[a.ID].Compare(r.lookedAt[b.ID]) })
+	slices.SortStableFunc(running[count/2:], func(a, b model.Attempt) int { return r.tailedAt[a.ID].Compare(r.tailedAt[b.ID]) })
 	return running[:count]
 }
 
-func (p *Pipeline) startLooks(ctx context.Context, follower model.OutputFollower, chosen []model.Attempt) error {
+func (p *Pipeline) startTails(ctx context.Context, follower model.OutputFollower, chosen []model.Attempt) error {
 	ids := make([]model.AttemptID, len(chosen))
 	for i := range chosen {
 		ids[i] = chosen[i].ID
@@ -84,7 +84,7 @@ func (p *Pipeline) startLooks(ctx context.Context, follower model.OutputFollower
 		return err
 	}
 	for i := range chosen {
-		l := look{attempt: &chosen[i]}
+		l := tail{attempt: &chosen[i]}
 		request, err := OutputRequest(ctx, &p.cluster.View, l.attempt)
 		if err != nil {
 			return err
@@ -92,7 +92,7 @@ func (p *Pipeline) startLooks(ctx context.Context, follower model.OutputFollower
 		if earlier := known[l.attempt.ID]; earlier != nil {
 			l.earlier = *earlier
 		}
-		p.running.inFlight[l.attempt.ID], p.running.lookedAt[l.attempt.ID] = true, p.Now()
+		p.running.inFlight[l.attempt.ID], p.running.tailedAt[l.attempt.ID] = true, p.Now()
 		go func() {
 			l.output = follower.Follow(ctx, request, l.earlier)
 			p.running.done <- l
@@ -101,18 +101,18 @@ func (p *Pipeline) startLooks(ctx context.Context, follower model.OutputFollower
 	return nil
 }
 
-func (r *runningStage) await(ctx context.Context) []look {
-	ctx, cancel := context.WithTimeout(ctx, followPatience)
+func (r *runningStage) await(ctx context.Context) []tail {
+	ctx, cancel := context.WithTimeout(ctx, followWait)
 	defer cancel()
-	var looks []look
+	var tails []tail
 	for len(r.inFlight) > 0 {
 		select {
 		case l := <-r.done:
 			delete(r.inFlight, l.attempt.ID)
-			looks = append(looks, l)
+			tails = append(tails, l)
 		case <-ctx.Done():
-			return looks
+			return tails
 		}
 	}
-	return looks
+	return tails
 }

@@ -93,7 +93,7 @@ func withCosts(ctx context.Context, cluster *store.Cluster, nodes []model.Node) 
 	if len(out) == 0 {
 		return reports, nil
 	}
-	suspicions, err := cluster.Suspicions(ctx, earliest.Add(-costBefore), maxSuspicions)
+	suspicions, err := cluster.SuspectJobs(ctx, earliest.Add(-costBefore), maxSuspicions)
 	caller := access.CallerOf(ctx)
 	for _, s := range suspicions {
 		for _, name := range hostlist.Names(s.Suspects) {

@@ -45,6 +45,10 @@ type Poll struct {
 	Now    time.Time
 	Cursor []byte    // nil the first time
 	Since  time.Time // how far back history is wanted
+	// Nodes and Topologies are what the scheduler last reported. Only the sources
+	// of node logs and of the fabric get them, and must not change them.
+	Nodes      []Node
+	Topologies []Topology
 	// Emit stores a batch durably. After an error the source must return it,
 	// and will be handed the last stored cursor again.
 	Emit func(Facts) error

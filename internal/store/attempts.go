@@ -30,7 +30,7 @@ type Put struct {
 }
 
 // PutAttempts stores finished attempts, each completed in place from what was
-// known of it before. It keeps the totals and touches of clean ones; the others get
+// known of it before. It keeps the totals and dirty hours of clean ones; the others get
 // theirs with their verdicts.
 func (tx *Tx) PutAttempts(ctx context.Context, attempts []model.Attempt) ([]Put, error) {
 	puts := mergeRepeats(attempts)
@@ -47,14 +47,14 @@ func (tx *Tx) PutAttempts(ctx context.Context, attempts []model.Attempt) ([]Put,
 			continue
 		}
 		if put.Before != nil {
-			tx.retract(put.Before)
+			tx.removeFromTotals(put.Before)
 		}
 		if put.Clean {
-			tx.tally(put.Attempt, model.CauseNone, model.BlameNone, 1)
-			tx.Touch(put.Attempt.End)
+			tx.addToTotals(put.Attempt, model.CauseNone, model.BlameNone, 1)
+			tx.MarkDirty(put.Attempt.End)
 		} else if put.Before != nil && put.Before.Verdict != nil {
-			tx.tally(put.Attempt, put.Before.Verdict.Cause, put.Before.Verdict.Blame, 1)
-			tx.Touch(put.Attempt.End)
+			tx.addToTotals(put.Attempt, put.Before.Verdict.Cause, put.Before.Verdict.Blame, 1)
+			tx.MarkDirty(put.Attempt.End)
 		}
 		writes.add(tx, put.Attempt, put.Clean)
 	}
@@ -121,12 +121,12 @@ func (*Tx) compare(put *Put) {
 	}
 }
 
-// retract takes a stored attempt out of the totals.
-func (tx *Tx) retract(entry *Entry) {
+// removeFromTotals takes a stored attempt out of the totals.
+func (tx *Tx) removeFromTotals(entry *Entry) {
 	if entry.Clean {
-		tx.tally(&entry.Attempt, model.CauseNone, model.BlameNone, -1)
+		tx.addToTotals(&entry.Attempt, model.CauseNone, model.BlameNone, -1)
 	} else if entry.Verdict != nil {
-		tx.tally(&entry.Attempt, entry.Verdict.Cause, entry.Verdict.Blame, -1)
+		tx.addToTotals(&entry.Attempt, entry.Verdict.Cause, entry.Verdict.Blame, -1)
 	}
 }
 

@@ -93,7 +93,7 @@ func TestAFailedUpdateLeavesNothing(t *testing.T) {
 	job, refusal := storetest.Completed("lab", 1, noon), errors.New("no")
 	err := f.Update(t.Context(), func(tx *store.Tx) error {
 		_, err := tx.PutAttempts(t.Context(), []model.Attempt{job})
-		tx.Announce(model.Change{Kind: model.ChangeNode})
+		tx.LogChange(model.Change{Kind: model.ChangeNode})
 		return errors.Join(err, tx.PutState(t.Context(), "cursor", []byte("1")), refusal)
 	})
 	_, entryErr := f.Entry(t.Context(), job.ID)

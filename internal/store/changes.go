@@ -7,15 +7,15 @@ import (
 	"inquest/internal/model"
 )
 
-// Announce adds an entry to the change log, and fills in its number and time.
-func (tx *Tx) Announce(change model.Change) {
+// LogChange adds an entry to the change log, and fills in its number and time.
+func (tx *Tx) LogChange(change model.Change) {
 	tx.lastChange++
 	change.Number, change.At = tx.lastChange, tx.now
 	tx.changes = append(tx.changes, change)
 }
 
-// LastAnnounced is the number of the newest entry, this transaction's included.
-func (tx *Tx) LastAnnounced() int64 { return tx.lastChange }
+// LastLogged is the number of the newest entry, this transaction's included.
+func (tx *Tx) LastLogged() int64 { return tx.lastChange }
 
 func (tx *Tx) flushChanges(ctx context.Context) error {
 	if len(tx.changes) == 0 {

@@ -74,7 +74,7 @@ func (tx *Tx) PutIncident(ctx context.Context, incident *StoredIncident, backfil
 	}
 	if bodyOf(i) != bodyOf(&old) {
 		i.Revision, i.UpdatedAt = old.Revision+1, tx.now
-		tx.Announce(model.Change{Kind: model.ChangeIncident, Subject: strconv.FormatInt(int64(i.ID), 10), Revision: i.Revision, Backfill: backfill})
+		tx.LogChange(model.Change{Kind: model.ChangeIncident, Subject: strconv.FormatInt(int64(i.ID), 10), Revision: i.Revision, Backfill: backfill})
 	}
 	ended := farFuture
 	if i.ResolvedAt != nil {

@@ -73,9 +73,9 @@ func (c *Cluster) Hold(ctx context.Context, period time.Duration, work func(cont
 	stop(nil)
 	<-renewing
 
-	farewell, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	_ = c.Renew(farewell, 0) // if this fails, the lease runs out by itself
+	_ = c.Renew(releasing, 0) // if this fails, the lease runs out by itself
 	return err
 }
 

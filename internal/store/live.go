@@ -31,7 +31,7 @@ func (tx *Tx) RetireLive(ctx context.Context, ids []model.AttemptID, at time.Tim
 
 const accounted = "EXISTS (SELECT 1 FROM attempts a WHERE a.cluster = live.cluster AND a.attempt = live.attempt)"
 
-// LiveIDs lists the attempts that the controller knew at the last look.
+// LiveIDs lists the attempts that the controller knew at the last poll.
 func (v *View) LiveIDs(ctx context.Context) ([]model.AttemptID, error) {
 	return collect(ctx, v.session, v.scanID, "SELECT attempt FROM live WHERE cluster = ? AND gone = 0", v.key)
 }
@@ -59,7 +59,7 @@ func (v *View) LiveFamily(ctx context.Context, family int64) ([]model.Attempt, e
 		"SELECT body FROM live WHERE cluster = ? AND family = ? AND gone = 0 AND NOT "+accounted, v.key, family)
 }
 
-// Running returns the attempts that were running at the last look.
+// Running returns the attempts that were running at the last poll.
 func (v *View) Running(ctx context.Context) ([]model.Attempt, error) {
 	return collect(ctx, v.session, scanBody[model.Attempt],
 		"SELECT body FROM live WHERE cluster = ? AND running = 1 AND NOT "+accounted+" ORDER BY attempt", v.key)

@@ -58,16 +58,16 @@ func (tx *Tx) PutNodeEvents(ctx context.Context, events []model.NodeEvent) (adde
 		switch {
 		case !exists:
 			added = append(added, event)
-			tx.Touch(event.Start)
+			tx.MarkDirty(event.Start)
 		case body == bodyOf(&old):
 			continue
 		default:
 			changed = append(changed, event)
 			if event.Class != old.Class {
-				tx.Touch(event.Start)
+				tx.MarkDirty(event.Start)
 			}
 		}
-		tx.Touch(event.End)
+		tx.MarkDirty(event.End)
 		known[keyOfEvent(&event)] = event
 		rows = append(rows, []any{tx.key, model.Seconds(event.Start), event.Node, event.Observed, upperBound(event.End), tx.now.Unix(), body})
 	}

@@ -27,12 +27,12 @@ func (v *View) NodeLogs(ctx context.Context, nodes hostlist.Set, since, until ti
 	return slices.DeleteFunc(logs, func(l model.NodeLog) bool { return !nodes.Has(l.Node) }), err
 }
 
-// PutSignal stores a signal, and touches its time if that changed anything.
+// PutSignal stores a signal, and marks its hour dirty if that changed anything.
 func (tx *Tx) PutSignal(ctx context.Context, s *model.Signal) error {
 	changed, err := tx.putIfChanged(ctx, "signals", bodyOf(s),
 		columns{"at", "kind", "name"}, []any{model.Seconds(s.Time), s.Kind, clip(s.Name)}, columns{"stored_at"}, []any{tx.now.Unix()})
 	if changed {
-		tx.Touch(s.Time)
+		tx.MarkDirty(s.Time)
 	}
 	return err
 }

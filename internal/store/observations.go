@@ -21,7 +21,7 @@ const selectObservations = `SELECT attempt, family, suffix, user_name, name, par
 // Observations returns a page of the attempts that ended up to but not including
 // until, in order of their ends, and where the next begins, which is zero at the
 // end. To begin, give only the End. It leaves out the attempts that wait for their
-// first verdict: storing that touches their time.
+// first verdict: storing that marks their hour dirty.
 func (v *View) Observations(ctx context.Context, after Position, until time.Time) (page []model.Observation, next Position, err error) {
 	ended, key := model.Seconds(after.End), []byte{0}
 	if !after.ID.IsZero() {

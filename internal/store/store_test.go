@@ -43,7 +43,7 @@ func TestConcurrentUpdatesNumberTheirChangesWithoutGaps(t *testing.T) {
 	for _, cluster := range []*store.Cluster{f.Cluster, other, f.Cluster, other} {
 		writers.Go(func() {
 			for range 5 {
-				if err := cluster.Update(t.Context(), func(tx *store.Tx) error { tx.Announce(model.Change{Kind: model.ChangeNode}); return nil }); err != nil {
+				if err := cluster.Update(t.Context(), func(tx *store.Tx) error { tx.LogChange(model.Change{Kind: model.ChangeNode}); return nil }); err != nil {
 					t.Error(err)
 				}
 			}

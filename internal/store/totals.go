@@ -41,8 +41,8 @@ type totalKey struct {
 // amount is in whole seconds, so that a revision takes back exactly what was added.
 type amount struct{ jobs, nodeSeconds, gpuSeconds int64 }
 
-// tally adds an attempt to the totals, or with a sign of -1 takes it out.
-func (tx *Tx) tally(a *model.Attempt, cause model.Cause, blame model.Blame, sign int64) {
+// addToTotals adds an attempt to the totals, or with a sign of -1 takes it out.
+func (tx *Tx) addToTotals(a *model.Attempt, cause model.Cause, blame model.Blame, sign int64) {
 	end := time.Unix(model.Seconds(a.End), 0).UTC()
 	month := time.Date(end.Year(), end.Month(), 1, 0, 0, 0, 0, time.UTC)
 	for _, key := range [...]totalKey{

@@ -36,14 +36,14 @@ func (tx *Tx) PutVerdicts(ctx context.Context, judged []Judged) error {
 			continue
 		}
 		if !sameSymptom {
-			tx.Touch(attempt.End)
+			tx.MarkDirty(attempt.End)
 		}
 		if !sameVerdict {
 			verdict.Revision++
 			verdict.UpdatedAt = tx.now
-			tx.retract(j.Entry)
-			tx.tally(attempt, verdict.Cause, verdict.Blame, 1)
-			tx.Announce(model.Change{Kind: model.ChangeVerdict, Subject: attempt.ID.String(), Revision: verdict.Revision, Backfill: j.Backfill})
+			tx.removeFromTotals(j.Entry)
+			tx.addToTotals(attempt, verdict.Cause, verdict.Blame, 1)
+			tx.LogChange(model.Change{Kind: model.ChangeVerdict, Subject: attempt.ID.String(), Revision: verdict.Revision, Backfill: j.Backfill})
 		}
 		rows = append(rows, []any{
 			tx.key, keyOf(attempt.ID), model.Seconds(attempt.End), clip(attempt.User.Name),
@@ -77,7 +77,7 @@ func (v *View) Overrulings(ctx context.Context, ids []model.AttemptID) (map[mode
 	return bodiesByID[model.Overruling](ctx, v, "overrulings", ids)
 }
 
-// PutOverruling stores an admin's word on an attempt; nil withdraws it. The
+// PutOverruling stores an admin's verdict on an attempt; nil withdraws it. The
 // attempt must then be judged again.
 func (tx *Tx) PutOverruling(ctx context.Context, id model.AttemptID, overruling *model.Overruling) error {
 	if overruling == nil {

@@ -13,21 +13,21 @@ import (
 // accountingGrace is how long a followed job that has ended is looked for in accounting.
 const accountingGrace = 24 * time.Hour
 
-// changed reports whether a look found the output other than it was.
-func (l *look) changed() bool {
+// changed reports whether a tail found the output other than it was.
+func (l *tail) changed() bool {
 	return !slices.Equal(l.earlier.Unchecked, l.output.Unchecked) ||
 		!slices.EqualFunc(l.earlier.Files, l.output.Files, func(a, b model.OutputFile) bool {
 			return a.Bookmark == b.Bookmark && a.Modified.Equal(b.Modified)
 		})
 }
 
-func (p *Pipeline) storeLooks(ctx context.Context, looks []look) error {
-	if looks = slices.DeleteFunc(looks, func(l look) bool { return !l.changed() }); len(looks) == 0 {
+func (p *Pipeline) storeTails(ctx context.Context, tails []tail) error {
+	if tails = slices.DeleteFunc(tails, func(l tail) bool { return !l.changed() }); len(tails) == 0 {
 		return nil
 	}
-	ids := make([]model.AttemptID, len(looks))
-	for i := range looks {
-		ids[i] = looks[i].attempt.ID
+	ids := make([]model.AttemptID, len(tails))
+	for i := range tails {
+		ids[i] = tails[i].attempt.ID
 	}
 	return p.cluster.Update(ctx, func(tx *store.Tx) error {
 		ended, err := tx.Entries(ctx, ids)
@@ -35,7 +35,7 @@ func (p *Pipeline) storeLooks(ctx context.Context, looks []look) error {
 			return err
 		}
 		var troubled []*model.Attempt
-		for _, l := range looks {
+		for _, l := range tails {
 			if slices.ContainsFunc(ended, func(e store.Entry) bool { return e.Attempt.ID == l.attempt.ID }) {
 				continue // its whole output is read now
 			}
@@ -46,7 +46,7 @@ func (p *Pipeline) storeLooks(ctx context.Context, looks []look) error {
 				troubled = append(troubled, l.attempt)
 			}
 		}
-		return p.putSightings(ctx, tx, troubled)
+		return p.putRunningErrors(ctx, tx, troubled)
 	})
 }
 
@@ -62,9 +62,9 @@ func (p *Pipeline) mentionsFabric(output *model.Output) bool {
 	return false
 }
 
-// putSightings hands detection the jobs whose fabric error is neither the
+// putRunningErrors hands detection the jobs whose fabric error is neither the
 // aftermath of something else, nor one that they got over.
-func (p *Pipeline) putSightings(ctx context.Context, tx *store.Tx, attempts []*model.Attempt) error {
+func (p *Pipeline) putRunningErrors(ctx context.Context, tx *store.Tx, attempts []*model.Attempt) error {
 	cases, err := p.Examiner.Cases(ctx, &tx.View, attempts)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (p *Pipeline) putSightings(ctx context.Context, tx *store.Tx, attempts []*m
 		if symptom.Cause != model.CauseFabric {
 			continue
 		}
-		if err := tx.PutSighting(ctx, &model.Observation{
+		if err := tx.PutRunningError(ctx, &model.Observation{
 			ID: a.ID, Job: a.Job, User: a.User.Name, Name: a.Name, Partition: a.Partition, Nodes: a.Nodes,
 			Start: a.Start, At: tx.Now(), Running: true, Symptom: symptom,
 		}); err != nil {
@@ -90,7 +90,7 @@ func (p *Pipeline) putSightings(ctx context.Context, tx *store.Tx, attempts []*m
 // forgetEnded drops what was found in the output of followed jobs that went on
 // to succeed, since those are stored compactly.
 func (p *Pipeline) forgetEnded(ctx context.Context, running []model.Attempt) error {
-	gone := maps.Clone(p.running.lookedAt)
+	gone := maps.Clone(p.running.tailedAt)
 	for i := range running {
 		delete(gone, running[i].ID)
 	}
@@ -101,11 +101,11 @@ func (p *Pipeline) forgetEnded(ctx context.Context, running []model.Attempt) err
 	var clean []model.AttemptID
 	for i := range ended {
 		a := &ended[i].Attempt
-		if delete(p.running.lookedAt, a.ID); a.Clean() {
+		if delete(p.running.tailedAt, a.ID); a.Clean() {
 			clean = append(clean, a.ID)
 		}
 	}
-	maps.DeleteFunc(p.running.lookedAt, func(_ model.AttemptID, at time.Time) bool { return p.Now().Sub(at) > accountingGrace })
+	maps.DeleteFunc(p.running.tailedAt, func(_ model.AttemptID, at time.Time) bool { return p.Now().Sub(at) > accountingGrace })
 	if len(clean) == 0 {
 		return nil
 	}

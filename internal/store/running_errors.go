@@ -7,19 +7,19 @@ import (
 	"inquest/internal/model"
 )
 
-// PutSighting stores an error that a running job showed, unless it has shown one before.
-func (tx *Tx) PutSighting(ctx context.Context, seen *model.Observation) error {
+// PutRunningError stores an error that a running job showed, unless it has shown one before.
+func (tx *Tx) PutRunningError(ctx context.Context, seen *model.Observation) error {
 	earlier, err := bodiesByID[model.Observation](ctx, &tx.View, "sightings", []model.AttemptID{seen.ID})
 	if err != nil || len(earlier) > 0 {
 		return err
 	}
-	tx.Touch(seen.At)
+	tx.MarkDirty(seen.At)
 	return tx.replace(ctx, "sightings (cluster, attempt, at, body)", []any{tx.key, keyOf(seen.ID), model.Seconds(seen.At), bodyOf(seen)})
 }
 
-// Sightings returns, in order, the errors of running jobs that were seen from
+// RunningErrors returns, in order, the errors of running jobs that were seen from
 // since up to but not including until. They outlast their jobs' ends.
-func (v *View) Sightings(ctx context.Context, since, until time.Time) ([]model.Observation, error) {
+func (v *View) RunningErrors(ctx context.Context, since, until time.Time) ([]model.Observation, error) {
 	return collect(ctx, v.session, scanBody[model.Observation],
 		"SELECT body FROM sightings WHERE cluster = ? AND at >= ? AND at < ? ORDER BY at, attempt",
 		v.key, model.Seconds(since), upperBound(until))

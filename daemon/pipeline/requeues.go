@@ -24,25 +24,25 @@ func RunOf(a *model.Attempt) store.Run {
 	return store.Run{ID: a.ID, User: a.User.Name, Start: a.Start, End: a.End}
 }
 
-// lineage is an attempt's place among those of its job.
-type lineage struct {
+// requeueOrder is an attempt's place among those of its job.
+type requeueOrder struct {
 	number      int
 	previousEnd time.Time
 	next        *model.Attempt
 }
 
-// lineageOf finds it. The next attempt may be one that only the controller knows yet.
-func lineageOf(ctx context.Context, v *store.View, a *model.Attempt, hasLive bool) (lineage, error) {
+// requeueOrderOf finds it. The next attempt may be one that only the controller knows yet.
+func requeueOrderOf(ctx context.Context, v *store.View, a *model.Attempt, hasLive bool) (requeueOrder, error) {
 	runs, err := v.Runs(ctx, a.ID)
 	if err != nil {
-		return lineage{}, err
+		return requeueOrder{}, err
 	}
 	self := RunOf(a)
 	place, stored := slices.BinarySearchFunc(runs, self, func(run, self store.Run) int { return compareAttempts(run.ID, self.ID) })
 	if !stored {
 		runs = slices.Insert(runs, place, self)
 	}
-	l := lineage{number: 1}
+	l := requeueOrder{number: 1}
 	for i := place; i > 0 && Continues(runs[i-1], runs[i]); i-- {
 		l.number, l.previousEnd = l.number+1, runs[place-1].End
 	}
@@ -75,7 +75,7 @@ func OutputRequest(ctx context.Context, v *store.View, a *model.Attempt) (model.
 }
 
 func outputRequest(ctx context.Context, v *store.View, a *model.Attempt, hasLive bool) (model.OutputRequest, error) {
-	l, err := lineageOf(ctx, v, a, hasLive)
+	l, err := requeueOrderOf(ctx, v, a, hasLive)
 	request := model.OutputRequest{Attempt: *a, Number: l.number, PreviousEnd: l.previousEnd}
 	if l.next != nil {
 		request.NextStart = l.next.Start

@@ -12,41 +12,41 @@ import (
 	"inquest/internal/model"
 )
 
-// vet sets aside the facts that no collector should emit, so that one bad record
+// validate skips the facts that no collector should emit, so that one bad record
 // cannot fail its batch for ever, and brings times to whole seconds in UTC.
-func (p *Pipeline) vet(source string, f *model.Facts) {
+func (p *Pipeline) validate(source string, f *model.Facts) {
 	refuse := func(what string, err error) bool {
 		if err != nil {
 			f.Skipped = append(f.Skipped, model.Skipped{File: source, Reason: fmt.Sprintf("%.80s: %v", what, err)})
 		}
 		return err != nil
 	}
-	vetAttempt := func(a *model.Attempt) bool { return refuse("job "+a.Job, p.vetAttempt(a)) }
-	f.Attempts = without(f.Attempts, func(a *model.Attempt) bool { return !a.Finished() || vetAttempt(a) })
+	validateAttempt := func(a *model.Attempt) bool { return refuse("job "+a.Job, p.validateAttempt(a)) }
+	f.Attempts = without(f.Attempts, func(a *model.Attempt) bool { return !a.Finished() || validateAttempt(a) })
 	if f.Live != nil {
-		f.Live.Attempts = without(f.Live.Attempts, vetAttempt)
+		f.Live.Attempts = without(f.Live.Attempts, validateAttempt)
 	}
 	f.NodeEvents = without(f.NodeEvents, func(e *model.NodeEvent) bool {
-		return refuse("event of "+e.Node, errors.Join(vetNode(e.Node), vetTimes(&e.Start, &e.End)))
+		return refuse("event of "+e.Node, errors.Join(validateNode(e.Node), validateTimes(&e.Start, &e.End)))
 	})
 	if f.Nodes != nil {
 		f.Nodes.Nodes = without(f.Nodes.Nodes, func(n *model.Node) bool {
-			return refuse("node "+n.Name, errors.Join(vetNode(n.Name), vetTimes(&n.Since, &f.Nodes.At)))
+			return refuse("node "+n.Name, errors.Join(validateNode(n.Name), validateTimes(&n.Since, &f.Nodes.At)))
 		})
 	}
 	f.Maintenance = without(f.Maintenance, func(m *model.Maintenance) bool {
 		_, err := hostlist.Count(m.Nodes)
-		return refuse("maintenance "+m.Name, errors.Join(err, vetTimes(&m.Start, &m.End)))
+		return refuse("maintenance "+m.Name, errors.Join(err, validateTimes(&m.Start, &m.End)))
 	})
 	f.NodeLogs = without(f.NodeLogs, func(l *model.NodeLog) bool {
-		return refuse("log of "+l.Node, errors.Join(vetNode(l.Node), vetTimes(&l.Time, &l.Last)))
+		return refuse("log of "+l.Node, errors.Join(validateNode(l.Node), validateTimes(&l.Time, &l.Last)))
 	})
 	f.Signals = without(f.Signals, func(s *model.Signal) bool {
-		return refuse("signal of "+s.Name, vetTimes(&s.Time, &s.Evidence.Time))
+		return refuse("signal of "+s.Name, validateTimes(&s.Time, &s.Evidence.Time))
 	})
 }
 
-// without is slices.DeleteFunc for a test that may also mend the item.
+// without is slices.DeleteFunc for a test that may also correct the item.
 func without[T any](items []T, drop func(*T) bool) []T {
 	kept := 0
 	for i := range items {
@@ -58,7 +58,7 @@ func without[T any](items []T, drop func(*T) bool) []T {
 	return items[:kept]
 }
 
-func (p *Pipeline) vetAttempt(a *model.Attempt) error {
+func (p *Pipeline) validateAttempt(a *model.Attempt) error {
 	a.Cluster, a.ID.Cluster = p.cluster.Name(), model.KeyOf(p.cluster.Name())
 	count, err := hostlist.Count(a.Nodes)
 	if a.NodeCount == 0 {
@@ -68,12 +68,12 @@ func (p *Pipeline) vetAttempt(a *model.Attempt) error {
 		a.Share = 0
 	}
 	for i := 0; i < len(a.Steps) && err == nil; i++ {
-		err = vetTimes(&a.Steps[i].Start, &a.Steps[i].End)
+		err = validateTimes(&a.Steps[i].Start, &a.Steps[i].End)
 	}
-	return errors.Join(err, vetTimes(&a.Submit, &a.Start, &a.End))
+	return errors.Join(err, validateTimes(&a.Submit, &a.Start, &a.End))
 }
 
-func vetNode(name string) error {
+func validateNode(name string) error {
 	if names, err := hostlist.Expand(name); err != nil || !slices.Equal(names, []string{name}) {
 		return errors.New("that is not the name of one host")
 	}
@@ -83,7 +83,7 @@ func vetNode(name string) error {
 // lastYear leaves room for "unlimited" reservations, and is within JSON's range.
 const lastYear = 3000
 
-func vetTimes(times ...*time.Time) error {
+func validateTimes(times ...*time.Time) error {
 	for _, t := range times {
 		if t.IsZero() {
 			continue

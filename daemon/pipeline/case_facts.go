@@ -11,8 +11,8 @@ import (
 	"inquest/internal/store"
 )
 
-// surroundings is what the cases of one batch share, read from the store once.
-type surroundings struct {
+// caseFacts is what the cases of one batch share, read from the store once.
+type caseFacts struct {
 	outputs      map[model.AttemptID]*model.Output
 	overrulings  map[model.AttemptID]*model.Overruling
 	incidents    map[model.AttemptID]*model.Incident
@@ -25,12 +25,12 @@ type surroundings struct {
 	hasLive      bool
 }
 
-func loadSurroundings(ctx context.Context, v *store.View, attempts []*model.Attempt) (*surroundings, error) {
+func loadCaseFacts(ctx context.Context, v *store.View, attempts []*model.Attempt) (*caseFacts, error) {
 	ids := make([]model.AttemptID, len(attempts))
-	from, until := reachOf(attempts[0])
+	from, until := eventWindow(attempts[0])
 	for i, a := range attempts {
 		ids[i] = a.ID
-		begins, ends := reachOf(a)
+		begins, ends := eventWindow(a)
 		if begins.Before(from) {
 			from = begins
 		}
@@ -38,7 +38,7 @@ func loadSurroundings(ctx context.Context, v *store.View, attempts []*model.Atte
 			until = ends
 		}
 	}
-	s := new(surroundings)
+	s := new(caseFacts)
 	for _, load := range []func() error{
 		func() (err error) { s.outputs, err = v.Outputs(ctx, ids); return err },
 		func() (err error) { s.overrulings, err = v.Overrulings(ctx, ids); return err },
@@ -57,7 +57,7 @@ func loadSurroundings(ctx context.Context, v *store.View, attempts []*model.Atte
 	return s, nil
 }
 
-func (s *surroundings) loadNodes(ctx context.Context, v *store.View, from, until time.Time) error {
+func (s *caseFacts) loadNodes(ctx context.Context, v *store.View, from, until time.Time) error {
 	events, err := v.NodeEvents(ctx, from, until)
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func (s *surroundings) loadNodes(ctx context.Context, v *store.View, from, until
 }
 
 // loadAddresses reads the maps of the fabric, which are large, only if some output names a peer.
-func (s *surroundings) loadAddresses(ctx context.Context, v *store.View) error {
+func (s *caseFacts) loadAddresses(ctx context.Context, v *store.View) error {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(s.outputs)), namesPeer) {
 		return nil
 	}
@@ -104,7 +104,7 @@ func overlaps(start, end, from, until time.Time) bool {
 	return (end.IsZero() || !end.Before(from)) && (until.IsZero() || !start.After(until))
 }
 
-func (s *surroundings) eventsOn(nodes []string, from, until time.Time) []model.NodeEvent {
+func (s *caseFacts) eventsOn(nodes []string, from, until time.Time) []model.NodeEvent {
 	var events []model.NodeEvent
 	for _, node := range nodes {
 		for _, event := range s.events[node] {
@@ -117,7 +117,7 @@ func (s *surroundings) eventsOn(nodes []string, from, until time.Time) []model.N
 	return events
 }
 
-func (s *surroundings) maintenanceIn(from, until time.Time) []model.Maintenance {
+func (s *caseFacts) maintenanceIn(from, until time.Time) []model.Maintenance {
 	var windows []model.Maintenance
 	for _, window := range s.maintenance {
 		if overlaps(window.Start, window.End, from, until) {
