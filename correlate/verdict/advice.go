@@ -19,7 +19,7 @@ func (a *analysis) advice(d *diagnosis) []model.Advice {
 		return append(advice, d.advice...)
 	case d.blame == model.BlameSystem || d.maintenance || d.cause == model.CausePreempted:
 		advice = append(advice, a.resubmission(d))
-		return slices.Concat(advice, withoutResubmitAdvice(d.advice), a.forAdmins(d))
+		return slices.Concat(advice, withoutResubmitAdvice(d.advice), a.forAdmins(d), missingCorroboration(d))
 	case a.Next != nil && a.Next.Clean():
 		if d.cause != model.CauseNone {
 			advice = append(advice, a.resubmission(d))

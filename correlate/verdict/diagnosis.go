@@ -13,10 +13,12 @@ type diagnosis struct {
 	confidence model.Confidence
 	summary    string // a clause, without capital or full stop
 	weak       bool   // it rests on an exit status, aftermath or a catch-all
-	rule       model.RuleID
-	onset      time.Time
-	reporter   string
-	suspects   []string
+	// selfReported says that it rests on the job's output alone, which its owner can write.
+	selfReported bool
+	rule         model.RuleID
+	onset        time.Time
+	reporter     string
+	suspects     []string
 	// evidence and advice are what only this diagnosis has to say. What is on
 	// record about the attempt, and whether to resubmit, is added to any diagnosis.
 	evidence []model.Evidence

@@ -24,7 +24,7 @@ func (a *analysis) weighDrains(d *diagnosis) *diagnosis {
 	switch d.cause {
 	case model.CauseFabric, model.CauseGPUFault, model.CauseHardware, model.CauseFilesystem:
 		if nodes := a.drainedFor(d.cause); len(nodes) > 0 && d.blame == model.BlameSystem {
-			d.suspects, d.confidence, d.weak = nodes, model.ConfidenceHigh, false
+			d.suspects, d.confidence, d.weak, d.selfReported = nodes, model.ConfidenceHigh, false, false
 		}
 	case model.CauseHang, model.CauseCommSetup, model.CauseCommLibrary:
 		if nodes := a.drainedFor(model.CauseFabric); len(nodes) > 0 && a.onlyNode() == "" {
@@ -36,7 +36,7 @@ func (a *analysis) weighDrains(d *diagnosis) *diagnosis {
 		if node := cmp.Or(d.reporter, a.onlyNode()); slices.Contains(a.drainedFor(model.CauseHardware), node) {
 			d.blame, d.confidence, d.suspects = model.BlameSystem, model.ConfidenceMedium, listOf(node)
 			d.summary += "; " + node + " then left service for a hardware fault"
-			d.advice = nil
+			d.advice, d.selfReported = nil, false
 		}
 	}
 	return d

@@ -19,6 +19,7 @@ type Judge struct {
 func (j Judge) Verdict(c *Case) (model.Verdict, model.Symptom) {
 	a := j.analyze(c)
 	d := a.explain()
+	a.limitSelfReported(d)
 	a.excuseMaintenance(d)
 	symptom := a.symptom(d)
 
@@ -35,6 +36,7 @@ func (j Judge) Verdict(c *Case) (model.Verdict, model.Symptom) {
 		Advice:     a.advice(d),
 		Unchecked:  a.unchecked(),
 	}
+	verdict.Corroborated = d.blame == model.BlameSystem && !d.selfReported
 	if d.incident != nil {
 		verdict.Incident = new(d.incident.ID)
 	}

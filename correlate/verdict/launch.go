@@ -63,7 +63,7 @@ func (a *analysis) launchFailure() *diagnosis {
 	case len(nodes) > 0:
 		d.suspects = nodes
 	case stated || printed:
-		d.suspects = a.unlaunchableNodes()
+		d.suspects, d.selfReported = a.unlaunchableNodes(), !stated && a.scriptRan()
 	case a.stoppedBeforeScript():
 		d.confidence, d.weak, d.suspects = model.ConfidenceMedium, true, listOf(a.onlyNode())
 	default:

@@ -53,6 +53,7 @@ func (a *analysis) confirmed(d *diagnosis, line logLine) *diagnosis {
 		return logged
 	}
 	d.confidence, d.onset = surer(d.confidence, logged.confidence), earliest(d.onset, logged.onset)
+	d.selfReported = d.selfReported && logged.weak
 	if len(logged.suspects) > 0 && (d.cause != model.CauseNodeFailure || len(d.suspects) == 0) {
 		d.suspects = logged.suspects
 	}

@@ -59,18 +59,18 @@ func TestFabric(t *testing.T) {
 	job := func() *timeline { return failed("n[01-04]", code(1)) }
 	addresses := func(c *verdict.Case) { c.Addresses = map[string]string{"10.1.0.3": "n03"} }
 	expect(t, []expectation{
-		{"the reporter is no suspect", job().prints(undeliverable), "fabric system high", says("Resubmit as it is.", "code is not at fault", "!Resubmit the job")},
-		{"the peer is", job().prints(undeliverable + " to n03.cluster"), "fabric system high n03", says("--exclude=n03", "Tell the admins")},
-		{"by its address too", job().prints(undeliverable + " to 10.1.0.3").and(addresses), "fabric system high n03", nil},
-		{"but no host outside the job", job().prints(undeliverable + " to oss7"), "fabric system high", nil},
+		{"the reporter is no suspect", job().prints(undeliverable), "fabric system medium", says("Resubmit as it is.", "code is not at fault", "!Resubmit the job")},
+		{"the peer is", job().prints(undeliverable + " to n03.cluster"), "fabric system medium n03", says("--exclude=n03", "Tell the admins")},
+		{"by its address too", job().prints(undeliverable + " to 10.1.0.3").and(addresses), "fabric system medium n03", nil},
+		{"but no host outside the job", job().prints(undeliverable + " to oss7"), "fabric system medium", nil},
 		{"a peer crashed first", job().prints(undeliverable).step("14:00", "14:40", model.EndingFailed, signal(11)), "app-crash user medium", nil},
-		{"an abort is the library's answer", job().prints(undeliverable).step("14:00", "14:40", model.EndingFailed, signal(6)), "fabric system high", nil},
+		{"an abort is the library's answer", job().prints(undeliverable).step("14:00", "14:40", model.EndingFailed, signal(6)), "fabric system medium", nil},
 		{
 			"a health check agrees", job().prints(undeliverable).drained("14:43", "n[02,04]", model.ReasonHealthCheck, linkIsDown).stillOut("n02"),
 			"fabric system high n[02,04]", says("--exclude=n04"),
 		},
 		{"and explains a hang", job().prints("collective operation timeout").drained("14:43", "n02", model.ReasonHealthCheck, linkIsDown), "fabric system medium n02", nil},
-		{"one about something else", job().prints(undeliverable).drained("14:40", "n02", model.ReasonHealthCheck, "NHC: /tmp is full"), "fabric system high", nil},
+		{"one about something else", job().prints(undeliverable).drained("14:40", "n02", model.ReasonHealthCheck, "NHC: /tmp is full"), "fabric system medium", nil},
 	})
 }
 
@@ -94,7 +94,7 @@ func TestMaintenance(t *testing.T) {
 	}
 	expect(t, []expectation{
 		{"a window", lost().and(window("n[04-08]", "14:30", "18:00")), "node-failure none high", says("during maintenance", `"firmware"`, "!--exclude")},
-		{"of every node", failed("n[01-02]", code(1)).prints(undeliverable).and(window("", "14:30", "18:00")), "fabric none high", nil},
+		{"of every node", failed("n[01-02]", code(1)).prints(undeliverable).and(window("", "14:30", "18:00")), "fabric none medium", nil},
 		{"of other nodes", lost().and(window("n03", "14:30", "18:00")), "node-failure system high n04", nil},
 		{"at another time", lost().and(window("", "15:00", "18:00")), "node-failure system high n04", nil},
 		{"excuses no user", failed("n01", code(1)).prints(traceback).and(window("", "14:30", "18:00")), "app-error user high", nil},

@@ -40,7 +40,7 @@ func (a *analysis) fromOutput() *diagnosis {
 		d = diagnose(r.Cause, r.Confidence, r.Summary)
 		d.blame, d.advice = cmp.Or(r.Blame, d.blame), slices.Clone(r.Advice)
 	}
-	d.weak, d.rule = r.Weak || r.Recovered, r.Rule
+	d.weak, d.rule, d.selfReported = r.Weak || r.Recovered, r.Rule, true
 	d.onset, d.reporter = a.plausible(r.Decisive.Time), a.ownNode(r.FirstNode)
 	if r.Recovered {
 		d.confidence = model.ConfidenceLow

@@ -32,6 +32,10 @@ func (a *analysis) reviseByIncident(d *diagnosis) {
 	case d.vague() || incident.Kind != model.IncidentNode && d.cause != incident.Cause && !d.canFollow(incident.Cause):
 		confidence = atMostMedium(confidence) // all that ties it to the incident is its time and place
 	}
+	d.selfReported = !corroborates(incident) && (d.selfReported || d.blame != model.BlameSystem)
+	if d.selfReported {
+		confidence = atMostMedium(confidence)
+	}
 	d.cause, d.summary = a.asVictim(d, incident)
 	if d.blame != model.BlameSystem {
 		d.advice = nil
@@ -141,5 +145,6 @@ func (a *analysis) reviseByAdmin(d *diagnosis) {
 		d.suspects, d.incident = nil, nil
 	}
 	d.cause, d.blame, d.confidence, d.weak, d.maintenance = cause, blame, model.ConfidenceHigh, false, false
+	d.selfReported = false
 	d.summary = cmp.Or(overruling.Note, "an admin set this verdict")
 }

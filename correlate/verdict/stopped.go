@@ -91,8 +91,12 @@ func resourceLimit() *diagnosis {
 func (a *analysis) requeue() *diagnosis {
 	byPerson := a.attempt.CancelledBy != model.Actor{}
 	switch {
-	case len(a.downAtEnd()) > 0 || a.reading.Ending == model.CauseNodeFailure:
+	case len(a.downAtEnd()) > 0 || a.attempt.FailedNode != "":
 		return a.weighNodeLogs(a.nodeLoss())
+	case a.reading.Ending == model.CauseNodeFailure:
+		d := a.nodeLoss()
+		d.selfReported = true
+		return a.weighNodeLogs(d)
 	case a.reading.Ending == model.CausePreempted:
 		return a.preemption()
 	case !byPerson && a.attempt.Exit.Code != 0:

@@ -190,7 +190,7 @@ func (l *timeline) after(earlier ...*timeline) *timeline {
 func (l *timeline) victimOf(kind model.IncidentKind, name, nodes string, cause model.Cause) *timeline {
 	l.Incident = &model.Incident{
 		ID: 12, Kind: kind, Name: name, Nodes: nodes, Cause: cause, Status: model.IncidentOpen,
-		Confidence: model.ConfidenceHigh, FirstSeen: at("14:37:40"), Summary: "9 jobs of 7 users failed on " + nodes,
+		UserCount: 7, AccountCount: 4, Confidence: model.ConfidenceHigh, FirstSeen: at("14:37:40"), Summary: "9 jobs of 7 users failed on " + nodes,
 	}
 	return l
 }
@@ -249,6 +249,9 @@ func checkShape(t interface{ Errorf(string, ...any) }, v model.Verdict) {
 	timed := slices.DeleteFunc(slices.Clone(v.Evidence), func(e model.Evidence) bool { return e.Time.IsZero() })
 	if !slices.IsSortedFunc(timed, func(a, b model.Evidence) int { return a.Time.Compare(b.Time) }) {
 		t.Errorf("evidence is out of order: %+v", v.Evidence)
+	}
+	if system := v.Blame == model.BlameSystem; v.Corroborated && !system || system && !v.Corroborated && v.Confidence == model.ConfidenceHigh {
+		t.Errorf("blame %s with %s confidence, and corroborated is %t", v.Blame, v.Confidence, v.Corroborated)
 	}
 	if v.Suspects != "" && v.Blame != model.BlameSystem {
 		t.Errorf("suspects %s, though the blame is %s", v.Suspects, v.Blame)

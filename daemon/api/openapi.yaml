@@ -182,6 +182,7 @@ components:
       type: object
     Incident:
       properties:
+        account_count: {type: integer}
         actions:
           items:
             properties:
@@ -408,6 +409,21 @@ components:
                 type: object
             type: object
           type: array
+        claimed:
+          items:
+            properties:
+              account: {type: string}
+              cause: {type: string}
+              cluster: {type: string}
+              end: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {type: string}
+              incident: {format: int64, nullable: true, type: integer}
+              job: {type: string}
+              node_hours_lost: {format: double, type: number}
+              user: {type: string}
+            type: object
+          type: array
         clusters:
           items: {type: string}
           type: array
@@ -415,6 +431,12 @@ components:
         gpu_hours_lost: {format: double, type: number}
         node_hours: {format: double, type: number}
         node_hours_lost: {format: double, type: number}
+        refundable:
+          properties:
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+          type: object
         refunds:
           items:
             properties:
@@ -536,6 +558,7 @@ components:
         cause: {type: string}
         cluster: {type: string}
         confidence: {type: string}
+        corroborated: {type: boolean}
         end: {format: date-time, nullable: true, type: string}
         evidence:
           items:

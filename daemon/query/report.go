@@ -32,6 +32,8 @@ type Report struct {
 	System  Loss `json:"system"`
 	Unknown Loss `json:"unknown"`
 	Unread  Loss `json:"unread"`
+	// Refundable is the part of System that is corroborated.
+	Refundable Loss `json:"refundable"`
 	// The shares are of all failures.
 	UnknownShare float64 `json:"unknown_share"`
 	UnreadShare  float64 `json:"unread_share"`
@@ -42,6 +44,8 @@ type Report struct {
 	ByIncident []ReportLine `json:"by_incident"`
 	WorstNodes []ReportLine `json:"worst_nodes"`
 	Refunds    []Refund     `json:"refunds"`
+	// Claimed are the faults of the system that only the jobs' own output shows. They are no Refunds.
+	Claimed []Refund `json:"claimed"`
 }
 
 // Loss sums up some failures.

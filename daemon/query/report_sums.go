@@ -65,7 +65,7 @@ type reportSums struct {
 }
 
 func newReportSums(report *Report) *reportSums {
-	report.Clusters, report.Refunds = []string{}, []Refund{}
+	report.Clusters, report.Refunds, report.Claimed = []string{}, []Refund{}, []Refund{}
 	return &reportSums{report: report, causes: breakdown{}, blames: breakdown{}, accounts: breakdown{}, incidents: breakdown{}, nodes: breakdown{}}
 }
 
@@ -112,8 +112,13 @@ func (s *reportSums) add(f *store.Failure, incident *model.Incident) {
 		return
 	}
 	s.report.System.add(a, 1)
+	list := &s.report.Claimed
+	if f.Corroborated {
+		list = &s.report.Refunds
+		s.report.Refundable.add(a, 1)
+	}
 	if a.RunTime() > 0 {
-		s.report.Refunds = append(s.report.Refunds, refund)
+		*list = append(*list, refund)
 	}
 	// The nodes under a broken switch, or in a dark rack, are not bad nodes.
 	if incident == nil || incident.Kind == model.IncidentNode {
@@ -126,7 +131,7 @@ func (s *reportSums) add(f *store.Failure, incident *model.Incident) {
 
 func (s *reportSums) finish() {
 	r := s.report
-	for _, loss := range []*Loss{&r.Loss, &r.System, &r.Unknown, &r.Unread} {
+	for _, loss := range []*Loss{&r.Loss, &r.System, &r.Refundable, &r.Unknown, &r.Unread} {
 		loss.round()
 	}
 	r.NodeHours = rounded(r.NodeHours)
@@ -136,5 +141,7 @@ func (s *reportSums) finish() {
 	r.WorstNodes = s.nodes.lines()
 	slices.SortStableFunc(r.WorstNodes, func(a, b ReportLine) int { return b.Failures - a.Failures })
 	r.WorstNodes = r.WorstNodes[:min(len(r.WorstNodes), WorstNodes)]
-	slices.SortStableFunc(r.Refunds, func(a, b Refund) int { return cmp.Compare(b.NodeHoursLost, a.NodeHoursLost) })
+	for _, list := range [][]Refund{r.Refunds, r.Claimed} {
+		slices.SortStableFunc(list, func(a, b Refund) int { return cmp.Compare(b.NodeHoursLost, a.NodeHoursLost) })
+	}
 }

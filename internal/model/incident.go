@@ -58,6 +58,7 @@ type Incident struct {
 	VerdictIDs    []AttemptID `json:"verdict_ids"`
 	JobCount      int         `json:"job_count"` // also for callers who may not see them all
 	UserCount     int         `json:"user_count"`
+	AccountCount  int         `json:"account_count"`
 	NodeHoursLost float64     `json:"node_hours_lost"`
 	GPUHoursLost  float64     `json:"gpu_hours_lost"`
 

@@ -25,7 +25,10 @@ type Verdict struct {
 	End       *time.Time `json:"end"`
 
 	Judgement
-	Incident *IncidentID `json:"incident"`
+	// Corroborated says that the system is blamed on evidence that the job's owner
+	// cannot write. Refunds and actions rest only on such verdicts.
+	Corroborated bool        `json:"corroborated"`
+	Incident     *IncidentID `json:"incident"`
 }
 
 // Judgement is the part of a verdict that output alone can also yield.

@@ -20,6 +20,8 @@ type Failure struct {
 	OutputRead bool
 	// Suspects is a hostlist, given only where the blame is the system's.
 	Suspects string
+	// Corroborated is model.Verdict's.
+	Corroborated bool
 }
 
 // Failures hands visit, in order of their ends, those that ended from since up to
@@ -59,13 +61,14 @@ func (v *View) scanFailure(rows *sql.Rows) (f Failure, err error) {
 		OutputRead bool `json:"output_read"`
 	}
 	var verdict struct {
-		Suspects string `json:"suspects"`
+		Suspects     string `json:"suspects"`
+		Corroborated bool   `json:"corroborated"`
 	}
 	if err = decodeInto(symptomBody, &symptom); err == nil {
 		err = decodeInto(verdictBody, &verdict)
 	}
 	f.Attempt, f.Incident = v.attemptOf(v.idOf(key), &r), model.IncidentID(incident.Int64)
-	f.OutputRead, f.Suspects = symptom.OutputRead, verdict.Suspects
+	f.OutputRead, f.Suspects, f.Corroborated = symptom.OutputRead, verdict.Suspects, verdict.Corroborated
 	return f, err
 }
 
