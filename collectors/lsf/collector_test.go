@@ -133,7 +133,27 @@ func TestFollowJobs(t *testing.T) {
 	same(t, "a longer backfill", jobsOf(w.facts.Attempts), []string{"1", "2", "3", "4", "5", "7"})
 }
 
-func TestAMissingLogIsBlindness(t *testing.T) {
+func TestARotatedLogThatWasDeletedUnreadIsAGap(t *testing.T) {
+	site := newSite(t)
+	site.Append("lsb.acct", endedAt(1, minute(1)))
+	w := &watcher{t: t, name: "lsf-jobs", since: minute(-60)}
+	w.mustPoll()
+	site.Append("lsb.acct", endedAt(2, minute(2)))
+	site.Rotate("lsb.acct")
+	site.Append("lsb.acct", endedAt(3, minute(3)))
+	site.Rotate("lsb.acct")
+	site.Append("lsb.acct", endedAt(4, minute(4)))
+	same(t, "removal", os.Remove(site.LogDir+"/lsb.acct.2"), nil)
+	for range 4 {
+		w.mustPoll()
+	}
+	same(t, "jobs", jobsOf(w.facts.Attempts), []string{"1", "3", "4"})
+	if gaps := w.facts.Skipped; len(gaps) != 1 || !gaps[0].Gap || !strings.Contains(gaps[0].Reason, "between 2026-09-03T12:01:00Z and 2026-09-03T12:04:00Z") {
+		t.Errorf("reported %+v", gaps)
+	}
+}
+
+func TestAMissingLogIsAProblem(t *testing.T) {
 	site := newSite(t)
 	if err := os.Remove(filepath.Join(site.LogDir, "lsb.acct")); err != nil {
 		t.Fatal(err)

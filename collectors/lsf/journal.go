@@ -59,7 +59,8 @@ type place struct {
 	// Began is when inquest first looked, in Unix seconds. What is older is backfill.
 	Began int64 `json:"began"`
 	// CaughtUp says that the log's end has been reached once.
-	CaughtUp bool `json:"caught_up,omitempty"`
+	CaughtUp   bool       `json:"caught_up,omitempty"`
+	Boundaries boundaries `json:"boundaries,omitzero"`
 }
 
 // journal follows one of mbatchd's logs.
@@ -110,13 +111,28 @@ func (j *journal) read(ctx context.Context, from *place, poll model.Poll, use fu
 		j.log = log
 	}
 	var damaged damage
-	result, err := j.log.Read(ctx, from.Position, poll.Since, func(record follow.Record) { damaged.read(record, use) })
+	firstOfFile := false
+	result, err := j.log.Read(ctx, from.Position, poll.Since, func(record follow.Record) {
+		firstOfFile = firstOfFile || record.Line == 1
+		damaged.read(record, func(f *fields, head header) {
+			from.Boundaries.note(head.time, firstOfFile)
+			firstOfFile = false
+			use(f, head)
+		})
+	})
 	if err != nil {
 		return reading{}, err
 	}
 	outcome := reading{
 		moved: result.Moved || !from.CaughtUp, skipped: append(damaged.take(), result.Skipped...),
 		progress: model.Progress{Behind: result.Behind, Backfilled: 1},
+	}
+	// mbatchd rewrites lsb.events when it archives it, so there every file seems lost.
+	if result.Lost && j.file == accountingFile {
+		outcome.skipped = append(outcome.skipped, from.Boundaries.gap(j.log.Path, poll.Now))
+	}
+	if !result.Behind && !result.Missing {
+		from.Boundaries = boundaries{Newest: from.Boundaries.Newest}
 	}
 	from.Position, from.CaughtUp = result.Position, from.CaughtUp || !result.Behind
 	if !from.CaughtUp {

@@ -25,6 +25,8 @@ type Polled struct {
 	Skipped int
 	// lastSkip describes the last of the skipped.
 	lastSkip string
+	// gap says that one of them stands for an unknown number of records.
+	gap bool
 }
 
 // loggedSkips is how many of one poll's skipped rows are logged; all are counted.
@@ -50,7 +52,11 @@ func (p *Pipeline) Poll(ctx context.Context, source Source, since time.Time) (Po
 			if polled.Skipped++; polled.Skipped <= loggedSkips {
 				p.Log.Warn("skipped a record", "source", source.Name(), "file", skipped.File, "line", skipped.Line, "cause", skipped.Reason)
 			}
-			polled.lastSkip = fmt.Sprintf("%s:%d: %s", skipped.File, skipped.Line, skipped.Reason)
+			if skipped.Gap {
+				polled.gap, polled.lastSkip = true, skipped.File+": "+skipped.Reason
+			} else if !polled.gap {
+				polled.lastSkip = fmt.Sprintf("%s:%d: %s", skipped.File, skipped.Line, skipped.Reason)
+			}
 		}
 		return err
 	}
@@ -61,7 +67,7 @@ func (p *Pipeline) Poll(ctx context.Context, source Source, since time.Time) (Po
 	return polled, errors.Join(err, p.cluster.Update(ctx, func(tx *store.Tx) error { return recordHealth(ctx, tx, source, polled, err) }))
 }
 
-// A surge is at least surgeRows rows of one poll, and one in surgeShare of them.
+// A surge is a gap, or at least surgeRows rows of one poll, and one in surgeShare of them.
 const (
 	surgeRows  = 10
 	surgeShare = 20
@@ -105,7 +111,7 @@ func nextHealth(health model.SourceHealth, polled Polled, pollErr error, now tim
 	if polled.Skipped > 0 {
 		health.LastSkip = polled.lastSkip
 	}
-	switch surge := polled.Skipped >= surgeRows && polled.Skipped*surgeShare >= polled.Records; {
+	switch surge := polled.gap || polled.Skipped >= surgeRows && polled.Skipped*surgeShare >= polled.Records; {
 	case surge && health.SurgeSince.IsZero():
 		health.SurgeSince = now
 	case polled.Skipped == 0 && polled.Records > 0 && now.Sub(health.SurgeSince) > surgeLasts:

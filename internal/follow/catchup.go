@@ -18,7 +18,12 @@ func (p *pass) readArchives(ctx context.Context, live *file) error {
 		p.wantedBytes += archive.Size
 	}
 	for _, archive := range archives {
-		switch err := p.readArchive(ctx, archive.Path, live); {
+		budget := p.budget
+		err := p.readArchive(ctx, archive.Path, live)
+		if p.budget < budget {
+			p.position.Oldest = max(p.position.Oldest, archive.generation())
+		}
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			p.disturbed = true
 		case errors.Is(err, fs.ErrPermission):
@@ -31,6 +36,7 @@ func (p *pass) readArchives(ctx context.Context, live *file) error {
 		}
 		p.doneBytes += archive.Size
 	}
+	p.hole = skipsANumber(archives, p.position.Oldest)
 	return nil
 }
 
@@ -88,6 +94,7 @@ func (p *pass) finish(ctx context.Context, f *file, abandoned bool) error {
 	}
 	p.disturbed = p.disturbed || mark.Offset > s.origin.Offset
 	p.position.advance(s.origin, mark)
+	p.found = append(p.found, mark)
 	if p.result.Behind && f.gzipped {
 		s.origin, p.log.parked = mark, s
 	} else if s.source != f {

@@ -47,6 +47,8 @@ type Result struct {
 	Share float64
 	// Missing says that there is no live file, as happens during a rotation.
 	Missing bool
+	// Lost says that a file was deleted before it had been read to its end.
+	Lost bool
 	// Skipped lists overlong records and archives that could not be read.
 	Skipped []model.Skipped
 }
@@ -72,7 +74,7 @@ func (l *Log) Read(ctx context.Context, from Position, since time.Time, each fun
 		return Result{}, err
 	}
 	p.result.Position = p.position
-	p.result.Moved = p.position.Since != from.Since || p.position.Quiet != from.Quiet ||
+	p.result.Moved = p.result.Lost || p.position.Since != from.Since || p.position.Oldest != from.Oldest || p.position.Quiet != from.Quiet ||
 		!slices.Equal(p.position.Marks, from.Marks)
 	p.result.Share = 1
 	if p.result.Behind && p.wantedBytes > 0 {

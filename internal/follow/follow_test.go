@@ -28,6 +28,7 @@ type site struct {
 	got     []string
 	places  []string
 	skipped []model.Skipped
+	losses  int
 }
 
 func newSite(t *testing.T) *site {
@@ -92,6 +93,9 @@ func (s *site) poll() Result {
 	s.stored, err = json.Marshal(result.Position)
 	s.must(err)
 	s.skipped = append(s.skipped, result.Skipped...)
+	if result.Lost {
+		s.losses++
+	}
 	return result
 }
 
@@ -163,8 +167,8 @@ func TestRotationLosesAndRepeatsNothing(t *testing.T) {
 			rotate(s)
 			s.add("", s.lines(80))
 			s.want(s.written...)
-			if len(s.skipped) > 0 {
-				t.Errorf("skipped %v", s.skipped)
+			if len(s.skipped) > 0 || s.losses > 0 {
+				t.Errorf("skipped %v, and lost %d files", s.skipped, s.losses)
 			}
 		})
 	}
@@ -194,7 +198,32 @@ func TestRandomHistories(t *testing.T) {
 				archives++
 			}
 		}
-		s.want(s.written...)
+		if s.want(s.written...); s.losses > 0 {
+			t.Errorf("seed %d: %d losses were reported", seed, s.losses)
+		}
+	}
+}
+
+func TestAFileThatWasDeletedUnreadIsReportedOnce(t *testing.T) {
+	for name, lose := range map[string]func(*site){
+		"deleted":   func(s *site) { s.must(os.Remove(s.log.Path)) },
+		"truncated": func(s *site) { s.must(os.Truncate(s.log.Path, 0)) },
+		"the oldest of two": func(s *site) {
+			s.must(os.Remove(s.log.Path))
+			s.add(".1", s.lines(30))
+		},
+		"the newest of two": func(s *site) { s.rename("", ".2") },
+	} {
+		s := newSite(t)
+		s.log.Budget = 1000
+		s.add("", s.lines(60))
+		s.settle()
+		s.add("", s.lines(5))
+		lose(s)
+		s.add("", s.lines(20))
+		if s.settle(); s.losses != 1 {
+			t.Errorf("%s: %d losses were reported", name, s.losses)
+		}
 	}
 }
 
@@ -268,7 +297,7 @@ func TestForgetsDeletedArchives(t *testing.T) {
 	}
 	s.add("", s.lines(5))
 	s.want(s.written...)
-	if marks := s.poll().Position.Marks; len(marks) != 2 {
+	if marks := s.poll().Position.Marks; len(marks) != 2 || s.losses > 0 {
 		t.Errorf("%d marks are kept for 2 files", len(marks))
 	}
 }

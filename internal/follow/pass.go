@@ -18,6 +18,8 @@ type pass struct {
 	budget   int64
 
 	stamps                 []uint64 // of the archives that exist
+	found                  []Mark   // those that belong to a file that exists
+	hole                   bool     // a numbered archive that was still to be read is missing
 	disturbed              bool     // an archive had news, or vanished
 	wantedBytes, doneBytes int64
 }
@@ -30,7 +32,7 @@ func (p *pass) run(ctx context.Context, live *file) error {
 		if err != nil {
 			return err
 		}
-		known, p.wantedBytes = s.origin, live.size
+		known, p.wantedBytes, p.found = s.origin, live.size, []Mark{s.origin}
 	}
 	if known.Offset == 0 {
 		p.position.Quiet = 0
@@ -38,6 +40,11 @@ func (p *pass) run(ctx context.Context, live *file) error {
 	if p.position.Quiet < quietPasses || known.Offset < distinctSize {
 		if err := p.readArchives(ctx, live); err != nil || p.result.Behind {
 			return err
+		}
+		if live != nil {
+			if err := p.checkForLoss(ctx, live); err != nil || p.result.Behind {
+				return err
+			}
 		}
 		p.settle(known)
 	}
@@ -104,5 +111,7 @@ func (p *pass) deliver(ctx context.Context, s *stream) error {
 }
 
 func (p *pass) skip(path string, line int64, reason string) {
-	p.result.Skipped = append(p.result.Skipped, model.Skipped{File: path, Line: line, Reason: reason})
+	if skipped := (model.Skipped{File: path, Line: line, Reason: reason}); !slices.Contains(p.result.Skipped, skipped) {
+		p.result.Skipped = append(p.result.Skipped, skipped)
+	}
 }

@@ -26,6 +26,8 @@ type Position struct {
 	Since int64  `json:"since,omitempty"` // Unix seconds
 	Quiet int    `json:"quiet,omitempty"` // see quietPasses
 	Marks []Mark `json:"marks,omitempty"`
+	// Oldest is the highest number of the archives that catching up has read from so far.
+	Oldest uint64 `json:"oldest,omitempty"`
 }
 
 // Mark is how far one file's content has been read, whatever its name is now.

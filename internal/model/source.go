@@ -38,6 +38,8 @@ type Skipped struct {
 	File   string `json:"file"` // or the command that printed it
 	Line   int64  `json:"line,omitempty"`
 	Reason string `json:"reason"`
+	// Gap says that an unknown number of records is missing, not just one.
+	Gap bool `json:"gap,omitempty"`
 }
 
 // Poll is what a source is asked.
