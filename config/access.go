@@ -17,6 +17,8 @@ type Access struct {
 	Anonymous AnonymousRole `yaml:"anonymous"`
 	// TokenFile holds the token that commands send to the server.
 	TokenFile string `yaml:"token_file"`
+	// RateLimit is how many requests a second each caller may make; 0 allows any number.
+	RateLimit int `yaml:"rate_limit"`
 
 	MUNGE MUNGE `yaml:"munge"`
 	Proxy Proxy `yaml:"proxy"`
@@ -78,7 +80,9 @@ func (n *Network) UnmarshalText(text []byte) error {
 // Contains reports whether the address is in the network.
 func (n Network) Contains(address netip.Addr) bool { return netip.Prefix(n).Contains(address) }
 
-func defaultAccess() Access { return Access{Anonymous: AnonymousNone, MUNGE: MUNGE{Enabled: true}} }
+func defaultAccess() Access {
+	return Access{Anonymous: AnonymousNone, RateLimit: 50, MUNGE: MUNGE{Enabled: true}}
+}
 
 var headerName = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
@@ -88,6 +92,9 @@ func (a *Access) validate(p *problems) {
 	}
 	if (a.TLS.CertFile == "") != (a.TLS.KeyFile == "") {
 		p.add("access.tls", "needs both cert_file and key_file")
+	}
+	if a.RateLimit < 0 || a.RateLimit > 1_000_000 {
+		p.add("access.rate_limit", "must be from 1 to 1000000 requests a second, or 0 for no limit")
 	}
 	a.Proxy.validate(p)
 }

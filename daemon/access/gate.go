@@ -1,11 +1,8 @@
 package access
 
 import (
-	"context"
-	"errors"
 	"log/slog"
 	"net/http"
-	"strings"
 	"time"
 
 	"inquest/config"
@@ -20,6 +17,8 @@ type Gate struct {
 	MUNGE    *MUNGE // nil if it is turned off
 	Now      func() time.Time
 	Log      *slog.Logger
+
+	quotas quotas
 }
 
 // Rejection says why a credential was not accepted, in words fit for who sent it.
@@ -30,26 +29,60 @@ func (r Rejection) Error() string { return string(r) }
 // guestName is what a guest's actions are recorded under. No account can have it.
 const guestName = "a guest"
 
-// Identify puts the caller into each request's context. A request without any
-// credential passes, since only the handlers know what it asks. One whose
-// credential is wrong, or cannot be checked, goes to fail.
+// Identify puts the caller into each request's context, and holds them to their
+// quota. A request without any credential passes with its body unread, since only
+// the handlers know what it asks. One that cannot be admitted goes to fail.
 func (g *Gate) Identify(next http.Handler, fail func(http.ResponseWriter, *http.Request, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		caller, err := g.callerOf(r)
-		if caller.Role == Anonymous {
-			g.challenge(w.Header())
+		admitted := r.WithContext(r.Context()) // a copy, whose body may be replaced
+		if err := g.serve(w, admitted, next); err != nil {
+			fail(w, admitted, err)
 		}
-		if err != nil {
-			fail(w, r, err)
-			return
-		}
-		if floor := g.everyonesRole(); caller.Role == Anonymous && floor > Anonymous {
-			caller = Caller{Name: guestName, Role: floor, Guest: true}
-		} else {
-			caller.Role = max(caller.Role, floor)
-		}
-		next.ServeHTTP(w, r.WithContext(WithCaller(r.Context(), caller)))
+		discardBody(w, r)
 	})
+}
+
+func (g *Gate) serve(w http.ResponseWriter, r *http.Request, next http.Handler) error {
+	id, idErr := g.identify(r)
+	if id.Role == Anonymous {
+		g.challenge(w.Header())
+	}
+	own, err := g.quotas.charge(quotaKey(r, id.Caller), g.Config.RateLimit, time.Now())
+	if err != nil {
+		time.Sleep(refusalPause)
+		w.Header().Set("Retry-After", "1")
+		return err
+	}
+	if idErr != nil {
+		return idErr
+	}
+	caller := g.withEveryonesRole(id.Caller)
+	r = r.WithContext(WithCaller(r.Context(), caller))
+	if caller.Role == Anonymous {
+		next.ServeHTTP(w, r)
+		return nil
+	}
+
+	releaseOwn, err := own.working.acquire(r.Context())
+	if err != nil {
+		return err
+	}
+	defer releaseOwn()
+	// The body is read first, so that a client that sends slowly holds up nobody else.
+	body, err := bufferBody(r)
+	if err != nil {
+		return err
+	}
+	if id.byMUNGE && id.digest != digestOf(r, body) {
+		return Rejection("the MUNGE credential was made for another request")
+	}
+	release, err := g.quotas.working.acquire(r.Context())
+	if err != nil {
+		return err
+	}
+	defer release()
+	next.ServeHTTP(releasingWriter{w, release}, r)
+	return nil
 }
 
 func (g *Gate) challenge(header http.Header) {
@@ -59,50 +92,11 @@ func (g *Gate) challenge(header http.Header) {
 	}
 }
 
-func (g *Gate) everyonesRole() Role {
-	return map[config.AnonymousRole]Role{config.AnonymousHelpdesk: Helpdesk, config.AnonymousAdmin: Admin}[g.Config.Anonymous]
-}
-
-// callerOf prefers what a request says on purpose to what its connection implies.
-func (g *Gate) callerOf(r *http.Request) (Caller, error) {
-	ctx := r.Context()
-	proxied := g.fromProxy(r)
-	scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	credential = strings.TrimSpace(credential)
-	switch {
-	// A proxy may pass on a bearer token of its own identity provider.
-	case strings.EqualFold(scheme, BearerScheme) && (!proxied || strings.HasPrefix(credential, secretPrefix)):
-		return g.ByToken(ctx, credential)
-	case strings.EqualFold(scheme, MUNGEScheme):
-		return g.byMUNGE(r, credential)
+func (g *Gate) withEveryonesRole(caller Caller) Caller {
+	least := map[config.AnonymousRole]Role{config.AnonymousHelpdesk: Helpdesk, config.AnonymousAdmin: Admin}[g.Config.Anonymous]
+	if caller.Role == Anonymous && least > Anonymous {
+		return Caller{Name: guestName, Role: least, Guest: true}
 	}
-	if names := r.Header.Values(g.Config.Proxy.Header); proxied && len(names) > 1 {
-		return Caller{}, Rejection("the proxy named several users; it must replace the header, not add to it")
-	} else if proxied && len(names) == 1 && names[0] != "" {
-		return g.byName(ctx, names[0]), nil
-	}
-	if caller, err := g.byCookie(r); err != nil || caller.SignedIn {
-		return caller, err
-	}
-	if uid, known := kernelUID(r); known && !proxied {
-		return g.byUID(ctx, uid), nil
-	}
-	return Caller{}, nil
-}
-
-func (g *Gate) byMUNGE(r *http.Request, credential string) (Caller, error) {
-	if g.MUNGE == nil {
-		return Caller{}, Rejection("this daemon does not accept MUNGE; ask an admin for a token")
-	}
-	uid, err := g.MUNGE.Verify(r, credential)
-	if err != nil {
-		return Caller{}, err
-	}
-	return g.byUID(r.Context(), uid), nil
-}
-
-func (g *Gate) noteLookup(ctx context.Context, caller string, err error) {
-	if !errors.Is(err, accounts.ErrUnknown) && ctx.Err() == nil {
-		g.Log.Warn("could not look up a caller", "caller", caller, "error", err)
-	}
+	caller.Role = max(caller.Role, least)
+	return caller
 }

@@ -1,19 +1,15 @@
 package access
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"inquest/config"
 	"inquest/internal/command"
@@ -28,7 +24,6 @@ const (
 	mungeTimeout   = 10 * time.Second
 	maxCredential  = 1000
 	maxDecoders    = 8
-	maxSignedBody  = 4 << 20
 )
 
 // MUNGE makes and checks credentials with the munge and unmunge programs. A
@@ -36,7 +31,7 @@ const (
 type MUNGE struct {
 	config   config.MUNGE
 	runner   command.Runner
-	decoders *semaphore.Weighted
+	decoders semaphore
 }
 
 // NewMUNGE returns nil if the config turns MUNGE off.
@@ -44,12 +39,12 @@ func NewMUNGE(settings config.MUNGE, runner command.Runner) *MUNGE {
 	if !settings.Enabled {
 		return nil
 	}
-	return &MUNGE{config: settings, runner: runner, decoders: semaphore.NewWeighted(maxDecoders)}
+	return &MUNGE{config: settings, runner: runner, decoders: make(semaphore, maxDecoders)}
 }
 
 // Sign puts this process's credential for a request into its header.
 func (m *MUNGE) Sign(r *http.Request) error {
-	digest, err := digestOf(r)
+	body, err := bufferBody(r)
 	if err != nil {
 		return err
 	}
@@ -57,7 +52,7 @@ func (m *MUNGE) Sign(r *http.Request) error {
 	if m.config.DaemonUser != "" {
 		args = append(args, "--restrict-uid="+m.config.DaemonUser)
 	}
-	credential, err := m.run(r.Context(), "munge", digest, args...)
+	credential, err := m.run(r.Context(), "munge", digestOf(r, body), args...)
 	if err == nil {
 		r.Header.Set("Authorization", MUNGEScheme+" "+strings.TrimSpace(credential))
 	}
@@ -70,32 +65,29 @@ var (
 	decodedSyntax = regexp.MustCompile(`(?s)\AUID: +[^\n]*\((\d+)\)\n\n(.*)\z`)
 )
 
-// Verify returns the uid that made a credential for this very request.
-func (m *MUNGE) Verify(r *http.Request, credential string) (uint32, error) {
+// verify returns the uid that made a credential, and the digest of the request that it is for.
+func (m *MUNGE) verify(ctx context.Context, credential string) (uid uint32, digest string, err error) {
 	if len(credential) > maxCredential || !credentialSyntax.MatchString(credential) {
-		return 0, Rejection("that is not a MUNGE credential")
+		return 0, "", Rejection("that is not a MUNGE credential")
 	}
-	decoded, err := m.decode(r.Context(), credential)
+	decoded, err := m.decode(ctx, credential)
 	if err != nil {
-		return 0, err
-	}
-	digest, err := digestOf(r)
-	if err != nil {
-		return 0, Rejection(err.Error())
+		return 0, "", err
 	}
 	match := decodedSyntax.FindStringSubmatch(decoded)
-	if match == nil || match[2] != digest {
-		return 0, Rejection("the MUNGE credential was made for another request")
+	if match == nil {
+		return 0, "", Rejection("the MUNGE credential names no user")
 	}
-	uid, err := strconv.ParseUint(match[1], 10, 32)
-	return uint32(uid), err
+	number, err := strconv.ParseUint(match[1], 10, 32)
+	return uint32(number), match[2], err
 }
 
 func (m *MUNGE) decode(ctx context.Context, credential string) (string, error) {
-	if err := m.decoders.Acquire(ctx, 1); err != nil {
+	release, err := m.decoders.acquire(ctx)
+	if err != nil {
 		return "", err
 	}
-	defer m.decoders.Release(1)
+	defer release()
 	decoded, err := m.run(ctx, "unmunge", credential, "--keys=UID")
 	if err == nil {
 		return decoded, nil
@@ -128,18 +120,9 @@ func (m *MUNGE) run(ctx context.Context, program, input string, args ...string) 
 	return stdout, err
 }
 
-// digestOf sums up a request's method, route, parameters and body, and leaves
-// the body to be read again. It ignores a proxy's prefix before the route.
-func digestOf(r *http.Request) (string, error) {
-	var body []byte
-	if r.Body != nil {
-		var err error
-		if body, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, maxSignedBody)); err != nil {
-			return "", fmt.Errorf("the request's body: %w", err)
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-	}
+// digestOf hashes a request's method, route, parameters and body. It ignores a proxy's prefix before the route.
+func digestOf(r *http.Request, body []byte) string {
 	route := r.URL.Path[max(strings.Index(r.URL.Path, "/api/"), 0):]
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %q %q %x", r.Method, route, r.URL.RawQuery, sha256.Sum256(body)))
-	return fmt.Sprintf("inquest-1 %x", sum), nil
+	return fmt.Sprintf("inquest-1 %x", sum)
 }

@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strconv"
@@ -41,5 +42,11 @@ func (g *Gate) roleOf(ctx context.Context, user accounts.User) Role {
 		return Helpdesk
 	default:
 		return User
+	}
+}
+
+func (g *Gate) noteLookup(ctx context.Context, caller string, err error) {
+	if !errors.Is(err, accounts.ErrUnknown) && ctx.Err() == nil {
+		g.Log.Warn("could not look up a caller", "caller", caller, "error", err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 
+	"inquest/daemon/access"
 	"inquest/daemon/query"
 )
 
@@ -18,8 +19,6 @@ const Prefix = "/api/v1"
 
 // InternalPrefix begins the routes that serve only inquest's own command line.
 const InternalPrefix = "/api/internal"
-
-const maxBody = 4 << 20
 
 //go:embed openapi.yaml
 var description []byte
@@ -54,7 +53,7 @@ func (a *API) Handler() http.Handler {
 		_, _ = w.Write(description) // fails only if the client has gone
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		a.fail(w, r, query.Refuse(query.NotFound, "the API has no route %s %s", r.Method, r.URL.Path))
+		a.Fail(w, r, query.Refuse(query.NotFound, "the API has no route %s %s", r.Method, r.URL.Path))
 	})
 	return mux
 }
@@ -65,25 +64,20 @@ type request struct {
 	query.Params
 }
 
-// route makes a Route of a function that returns what to send.
+// route makes a Route of a function that returns what to send. It is not called for an unknown caller.
 func route[T any](a *API, method, path string, answer func(*request) (T, error)) Route {
 	return Route{Method: method, Path: path, Answer: reflect.TypeFor[T](), handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
-		result, err := answer(&request{Request: r, Params: query.Params{Values: r.URL.Query(), Now: a.Service.Now()}})
+		var result T
+		_, err := query.Require(r.Context(), access.User)
+		if err == nil {
+			result, err = answer(&request{Request: r, Params: query.Params{Values: r.URL.Query(), Now: a.Service.Now()}})
+		}
 		if err != nil {
-			a.fail(w, r, err)
+			a.Fail(w, r, err)
 			return
 		}
 		send(w, http.StatusOK, result)
 	})}
-}
-
-// bodyOf reads a request's JSON.
-func bodyOf[T any](r *request) (body T, err error) {
-	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
-		return body, query.Refuse(query.Invalid, "the request's body: %v", err)
-	}
-	return body, nil
 }
 
 // Failure is the body of every answer whose status is not 200.
@@ -91,19 +85,30 @@ type Failure struct {
 	Error string `json:"error"`
 }
 
-// StatusOf returns the HTTP status that goes with an error of package query.
+// StatusOf returns the HTTP status that goes with an error of package query or access.
 func StatusOf(err error) int {
-	refusal, refused := errors.AsType[*query.Refusal](err)
-	if !refused {
+	if refusal, refused := errors.AsType[*query.Refusal](err); refused {
+		return map[query.Reason]int{
+			query.Invalid: http.StatusBadRequest, query.Unauthenticated: http.StatusUnauthorized, query.Forbidden: http.StatusForbidden,
+			query.NotFound: http.StatusNotFound, query.TooLarge: http.StatusRequestEntityTooLarge,
+		}[refusal.Reason]
+	}
+	switch {
+	case errors.As(err, new(access.Rejection)):
+		return http.StatusUnauthorized
+	case errors.As(err, new(*access.RateError)):
+		return http.StatusTooManyRequests
+	case errors.Is(err, access.ErrBodyTooLarge):
+		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, access.ErrBodyUnreadable):
+		return http.StatusBadRequest
+	default:
 		return http.StatusServiceUnavailable
 	}
-	return map[query.Reason]int{
-		query.Invalid: http.StatusBadRequest, query.Unauthenticated: http.StatusUnauthorized,
-		query.Forbidden: http.StatusForbidden, query.NotFound: http.StatusNotFound,
-	}[refusal.Reason]
 }
 
-func (a *API) fail(w http.ResponseWriter, r *http.Request, err error) {
+// Fail answers a request with an error.
+func (a *API) Fail(w http.ResponseWriter, r *http.Request, err error) {
 	status := StatusOf(err)
 	if status == http.StatusServiceUnavailable && r.Context().Err() == nil {
 		a.Log.Error("could not answer a request", "path", r.URL.Path, "error", err)

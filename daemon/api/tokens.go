@@ -1,10 +1,8 @@
 package api
 
 import (
-	"errors"
 	"net/http"
 
-	"inquest/daemon/access"
 	"inquest/daemon/query"
 	"inquest/internal/model"
 )
@@ -35,17 +33,4 @@ func (a *API) issueToken(r *request) (query.IssuedToken, error) {
 
 func (a *API) revokeToken(r *request) (model.Token, error) {
 	return a.Service.RevokeToken(r.Context(), r.PathValue("id"))
-}
-
-// Reject answers a request whose credential was not accepted: see access.Gate.
-func (a *API) Reject(w http.ResponseWriter, r *http.Request, err error) {
-	a.fail(w, r, AsRefusal(err))
-}
-
-// AsRefusal turns an access.Rejection into a refusal, and leaves other errors as they are.
-func AsRefusal(err error) error {
-	if rejection, rejected := errors.AsType[access.Rejection](err); rejected {
-		return query.Refuse(query.Unauthenticated, "%v", rejection)
-	}
-	return err
 }

@@ -60,10 +60,9 @@ func (a *API) getOutputRequest(r *request) (model.OutputRequest, error) {
 }
 
 func (a *API) judgeWithOutput(r *request) (model.Verdict, error) {
-	id, idErr := r.attemptID()
-	output, bodyErr := bodyOf[model.Output](r)
-	if err := cmp.Or(idErr, bodyErr); err != nil {
+	id, err := r.attemptID()
+	if err != nil {
 		return model.Verdict{}, err
 	}
-	return a.Service.VerdictWith(r.Context(), id, &output)
+	return a.Service.VerdictWith(r.Context(), id, func() (model.Output, error) { return bodyOf[model.Output](r) })
 }

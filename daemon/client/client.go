@@ -9,12 +9,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"inquest/daemon/api"
 	"inquest/daemon/query"
@@ -51,7 +51,7 @@ func Send[T, B any](ctx context.Context, c *Client, method, path string, params 
 	if err != nil {
 		return result, err
 	}
-	return do[T](ctx, c, method, path, params, bytes.NewReader(encoded))
+	return do[T](ctx, c, method, path, params, encoded)
 }
 
 // List yields the items of a paged list, at most limit of them unless that is 0.
@@ -92,17 +92,10 @@ func All[T any](ctx context.Context, c *Client, path string, params url.Values) 
 	return items, nil
 }
 
-func do[T any](ctx context.Context, c *Client, method, path string, params url.Values, body io.Reader) (result T, err error) {
-	request, err := http.NewRequestWithContext(ctx, method, c.base+path+"?"+params.Encode(), body)
+func do[T any](ctx context.Context, c *Client, method, path string, params url.Values, body []byte) (result T, err error) {
+	response, err := c.roundTrip(ctx, method, c.base+path+"?"+params.Encode(), body)
 	if err != nil {
 		return result, err
-	}
-	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	response, err := c.transport.RoundTrip(request)
-	if err != nil {
-		return result, fmt.Errorf("no daemon answers at %s: %w", c.place, err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
@@ -114,4 +107,35 @@ func do[T any](ctx context.Context, c *Client, method, path string, params url.V
 		return result, fmt.Errorf("%s did not answer as inquest does: %w", c.place, err)
 	}
 	return result, nil
+}
+
+// A request that is refused for its rate is made again, up to rateRetries times.
+const (
+	rateRetries = 10
+	ratePause   = time.Second
+)
+
+func (c *Client) roundTrip(ctx context.Context, method, target string, body []byte) (*http.Response, error) {
+	for retries := 0; ; retries++ {
+		request, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(body))
+		if err != nil {
+			return nil, err
+		}
+		if body != nil {
+			request.Header.Set("Content-Type", "application/json")
+		}
+		response, err := c.transport.RoundTrip(request)
+		if err != nil {
+			return nil, fmt.Errorf("no daemon answers at %s: %w", c.place, err)
+		}
+		if response.StatusCode != http.StatusTooManyRequests || retries == rateRetries {
+			return response, nil
+		}
+		response.Body.Close()
+		select {
+		case <-time.After(ratePause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 }

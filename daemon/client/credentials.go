@@ -43,7 +43,8 @@ func (a *authenticator) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func asksForMUNGE(response *http.Response) bool {
-	refused := response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden
+	// Unknown callers on one login node share a quota, so one of them may have used it up.
+	refused := slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, response.StatusCode)
 	return refused && slices.Contains(response.Header.Values("WWW-Authenticate"), access.MUNGEScheme)
 }
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -71,11 +72,24 @@ func (p *Params) Filter() store.Filter {
 		State: strings.ToUpper(p.Get("state")), Cause: oneOf(p, "cause", model.Causes()), Blame: oneOf(p, "blame", model.Blames()),
 		Incident: model.IncidentID(p.Count("incident")),
 	}
-	nodes, err := hostlist.Expand(p.Get("node"))
-	if p.Check("node", err); len(nodes) > 0 {
-		f.Nodes = hostlist.NewSet(nodes...)
-	}
+	nodes, err := parseNodes(p.Get("node"))
+	p.Check("node", err)
+	f.Nodes = nodes
 	return f
+}
+
+// maxNodes is the most nodes that a caller may name at once.
+const maxNodes = 100_000
+
+// parseNodes returns nil for an empty hostlist.
+func parseNodes(list string) (hostlist.Set, error) {
+	switch count, err := hostlist.Count(list); {
+	case err != nil || count == 0:
+		return nil, err
+	case count > maxNodes:
+		return nil, fmt.Errorf("names more than %d nodes", maxNodes)
+	}
+	return hostlist.SetOf(list), nil
 }
 
 func oneOf[T ~string](p *Params, name string, choices []T) T {

@@ -38,9 +38,14 @@ func (s *Service) OutputRequest(ctx context.Context, id model.AttemptID) (model.
 	return pipeline.OutputRequest(ctx, &found.cluster.View, &found.Attempt)
 }
 
-// VerdictWith judges an attempt with what the caller found in its output, and stores nothing.
-func (s *Service) VerdictWith(ctx context.Context, id model.AttemptID, output *model.Output) (model.Verdict, error) {
+// VerdictWith judges an attempt with what the caller found in its output, and stores
+// nothing. It calls read only if the caller may see the attempt.
+func (s *Service) VerdictWith(ctx context.Context, id model.AttemptID, read func() (model.Output, error)) (model.Verdict, error) {
 	found, err := s.find(ctx, id)
+	if err != nil {
+		return model.Verdict{}, err
+	}
+	output, err := read()
 	if err != nil {
 		return model.Verdict{}, err
 	}
@@ -48,6 +53,6 @@ func (s *Service) VerdictWith(ctx context.Context, id model.AttemptID, output *m
 	if err != nil {
 		return model.Verdict{}, err
 	}
-	pipeline.SupplyOutput(&cases[0], output)
+	pipeline.SupplyOutput(&cases[0], &output)
 	return s.judgeNow(ctx, &found, &cases[0])
 }

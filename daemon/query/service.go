@@ -31,6 +31,7 @@ const (
 	Unauthenticated
 	Forbidden
 	NotFound
+	TooLarge
 )
 
 // Refusal is an error that the caller can mend, in a sentence fit to show them.

@@ -41,10 +41,25 @@ func (s *site) newRequest(w http.ResponseWriter, r *http.Request) *request {
 func (s *site) handle(serve func(*request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, httpRequest *http.Request) {
 		r := s.newRequest(w, httpRequest)
-		if err := serve(r); err != nil {
+		err := r.readForm()
+		if err == nil {
+			err = serve(r)
+		}
+		if err != nil {
 			s.fail(r, err)
 		}
 	})
+}
+
+// readForm reads the form of a known caller. Only signing in needs that of another.
+func (r *request) readForm() error {
+	if r.caller.Role == access.Anonymous {
+		return nil
+	}
+	if err := r.ParseForm(); errors.As(err, new(*http.MaxBytesError)) {
+		return query.Refuse(query.TooLarge, "the form is longer than %d KiB", maxForm>>10)
+	}
+	return nil
 }
 
 // admit turns away a caller who is not known, and settles which cluster is meant.
@@ -163,6 +178,7 @@ func (s *site) fail(r *request, err error) {
 func errorTitle(status int) string {
 	return map[int]string{
 		http.StatusBadRequest: "That cannot be done", http.StatusForbidden: "Not allowed",
+		http.StatusTooManyRequests: "Too many requests", http.StatusRequestEntityTooLarge: "Too large",
 		http.StatusNotFound: "Not found", http.StatusServiceUnavailable: "The store did not answer",
 	}[status]
 }

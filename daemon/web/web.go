@@ -49,10 +49,10 @@ func New(options Options) (http.Handler, error) {
 	}
 	routes := &api.API{Service: s.Service, Log: s.Log}
 	mux := http.NewServeMux()
-	mux.Handle("/api/", s.Gate.Identify(routes.Handler(), routes.Reject))
+	mux.Handle("/api/", s.Gate.Identify(routes.Handler(), routes.Fail))
 	mux.Handle("GET /static/", staticFiles())
 	mux.Handle("/", s.Gate.Identify(s.pages(), func(w http.ResponseWriter, r *http.Request, err error) {
-		s.fail(s.newRequest(w, r), api.AsRefusal(err))
+		s.fail(s.newRequest(w, r), err)
 	}))
 	return s.guard(mux)
 }
