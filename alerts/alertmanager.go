@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	// firingLease is how long Alertmanager holds an alert that is not repeated.
-	// It is long, so that a daemon's restart does not pass for the fault's end.
-	firingLease = time.Hour
-	// noticeLease is how long a digest, a test or a heartbeat shows there.
-	noticeLease = 5 * time.Minute
+	// firingTTL is how long Alertmanager holds an alert that is not repeated.
+	// It is long, so that a daemon's restart is not taken for the fault's end.
+	firingTTL = time.Hour
+	// noticeTTL is how long a digest, a test or a heartbeat shows there.
+	noticeTTL = 5 * time.Minute
 )
 
 // alertmanagerSender speaks Alertmanager's v2 API.
-type alertmanagerSender struct{ poster }
+type alertmanagerSender struct{ httpSender }
 
 type postableAlert struct {
 	Labels       map[string]string `json:"labels"`
@@ -34,17 +34,17 @@ type postableAlert struct {
 
 func (a *alertmanagerSender) send(ctx context.Context, m message) error {
 	batch := []postableAlert{a.postable(m.alert)}
-	if m.alert.Formerly != (model.Grade{}) {
-		// Alertmanager knows an alert by its labels, so the old ones must be ended.
+	if m.alert.Formerly != (model.Labels{}) {
+		// Alertmanager identifies an alert by its labels, so the old ones must be ended.
 		former := *m.alert
-		former.Grade, former.Status = former.Formerly, model.AlertResolved
-		former.Summary = fmt.Sprintf("Goes on under the same key, with kind %s and severity %s.", m.alert.Kind, m.alert.Severity)
+		former.Labels, former.Status = former.Formerly, model.AlertResolved
+		former.Summary = fmt.Sprintf("Continues under the same key, with kind %s and severity %s.", m.alert.Kind, m.alert.Severity)
 		batch = append(batch, a.postable(&former))
 	}
 	return a.postAlerts(ctx, batch)
 }
 
-func (a *alertmanagerSender) keepAlive(ctx context.Context, alerts []model.Alert) error {
+func (a *alertmanagerSender) refresh(ctx context.Context, alerts []model.Alert) error {
 	batch := make([]postableAlert, len(alerts))
 	for i := range alerts {
 		batch[i] = a.postable(&alerts[i])
@@ -76,9 +76,9 @@ func (a *alertmanagerSender) postable(alert *model.Alert) postableAlert {
 	}
 	switch {
 	case alert.Status == model.AlertFiring:
-		posted.EndsAt = now.Add(firingLease)
+		posted.EndsAt = now.Add(firingTTL)
 	case alert.Status == model.AlertNotice:
-		posted.EndsAt = now.Add(noticeLease)
+		posted.EndsAt = now.Add(noticeTTL)
 	case alert.ResolvedAt != nil && alert.ResolvedAt.Before(now):
 		posted.EndsAt = *alert.ResolvedAt
 	default:
@@ -114,18 +114,18 @@ func annotations(alert *model.Alert, zone *time.Location) map[string]string {
 }
 
 func (a *alertmanagerSender) probe(ctx context.Context) (string, error) {
-	answer, err := a.request(ctx, http.MethodGet, "api/v2/status", nil, nil)
+	reply, err := a.request(ctx, http.MethodGet, "api/v2/status", nil, nil)
 	if err != nil {
 		return "", err
 	}
-	if err := a.judge(answer); err != nil {
+	if err := a.classify(reply); err != nil {
 		return "", err
 	}
 	var status struct {
 		VersionInfo struct{ Version string }
 	}
-	if json.Unmarshal(answer.body, &status) != nil || status.VersionInfo.Version == "" {
-		return "", errors.New("the server is no Alertmanager; give its base URL, without /api/v2")
+	if json.Unmarshal(reply.body, &status) != nil || status.VersionInfo.Version == "" {
+		return "", errors.New("the server is not an Alertmanager; give its base URL, without /api/v2")
 	}
-	return "Alertmanager " + status.VersionInfo.Version + " at " + answer.host, nil
+	return "Alertmanager " + status.VersionInfo.Version + " at " + reply.host, nil
 }

@@ -31,13 +31,13 @@ func (c Checker) Check(ctx context.Context) []model.CheckResult {
 	results := make([]model.CheckResult, len(c.Destinations))
 	var group sync.WaitGroup
 	for i, destination := range c.Destinations {
-		group.Go(func() { results[i] = c.check(ctx, newLine(destination, time.Now)) })
+		group.Go(func() { results[i] = c.check(ctx, newClient(destination, time.Now)) })
 	}
 	group.Wait()
 	return results
 }
 
-func (c Checker) check(ctx context.Context, l *line) model.CheckResult {
+func (c Checker) check(ctx context.Context, l *client) model.CheckResult {
 	defer l.sender.close()
 	result := model.CheckResult{Name: "destination " + l.Label(), Status: model.CheckOK}
 	var err error
@@ -45,7 +45,7 @@ func (c Checker) check(ctx context.Context, l *line) model.CheckResult {
 		test := newAlert(c.Cluster, model.AlertTest, strings.ToLower(rand.Text()[:8]), l.now())
 		test.Status, test.Title = model.AlertNotice, "Test of destination "+l.Label()
 		test.Summary = "Somebody ran `inquest check --send`. Nothing is wrong."
-		result.Detail, err = "took a test alert", l.send(ctx, message{alert: &test})
+		result.Detail, err = "accepted a test alert", l.send(ctx, message{alert: &test})
 	} else {
 		err = l.call(ctx, func(ctx context.Context) (err error) {
 			result.Detail, err = l.sender.probe(ctx)

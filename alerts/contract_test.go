@@ -13,9 +13,9 @@ import (
 	"inquest/internal/model"
 )
 
-// starters holds, for each type of destination, what starts its fake and points
+// fakeServers holds, for each type of destination, what starts its fake and points
 // the destination at it. It returns what lists the messages accepted.
-func starters() map[config.DestinationType]func(*testing.T, *fake) func() []received {
+func fakeServers() map[config.DestinationType]func(*testing.T, *fake) func() []received {
 	return map[config.DestinationType]func(*testing.T, *fake) func() []received{
 		config.DestinationNATS:         startNATS,
 		config.DestinationAlertmanager: startHTTP,
@@ -25,21 +25,21 @@ func starters() map[config.DestinationType]func(*testing.T, *fake) func() []rece
 	}
 }
 
-// trial is one destination, its fake, and an alert to send.
-type trial struct {
+// contractTest is one destination, its fake, and an alert to send.
+type contractTest struct {
 	*fake
 	*testing.T
 	accepted func() []received
 	alert    *model.Alert
 }
 
-func (r *trial) open() *line {
-	l := newLine(r.destination, time.Now)
+func (r *contractTest) open() *client {
+	l := newClient(r.destination, time.Now)
 	r.Cleanup(l.sender.close)
 	return l
 }
 
-func (r *trial) mustSend(l *line) received {
+func (r *contractTest) mustSend(l *client) received {
 	r.Helper()
 	if err := l.send(r.Context(), message{alert: r.alert}); err != nil {
 		r.Fatal(err)
@@ -53,31 +53,31 @@ func (r *trial) mustSend(l *line) received {
 
 // TestContract is what every destination must do.
 func TestContract(t *testing.T) {
-	clauses := map[string]func(*trial){
-		"says what matters":         saysWhatMatters,
-		"tells failure from no":     tellsFailureFromRefusal,
-		"ends with its context":     endsWithItsContext,
-		"keeps hostile text inert":  keepsHostileTextInert,
-		"keeps its secrets":         keepsItsSecrets,
-		"takes the largest alert":   takesTheLargestAlert,
-		"is checked without a word": isCheckedWithoutAWord,
+	clauses := map[string]func(*contractTest){
+		"says what matters":              saysWhatMatters,
+		"separates failure from refusal": separatesFailureFromRefusal,
+		"ends with its context":          endsWithItsContext,
+		"keeps hostile text inert":       keepsHostileTextInert,
+		"keeps its secrets":              keepsItsSecrets,
+		"takes the largest alert":        takesTheLargestAlert,
+		"is checked without sending":     isCheckedWithoutSending,
 	}
 	for _, kind := range config.DestinationTypes() {
 		for name, clause := range clauses {
 			t.Run(string(kind)+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				start := starters()[kind]
+				start := fakeServers()[kind]
 				if start == nil {
 					t.Fatal("this type has no fake")
 				}
 				f := &fake{destination: config.Destination{Type: kind}}
-				clause(&trial{fake: f, T: t, accepted: start(t, f), alert: leafAlert(t, "")})
+				clause(&contractTest{fake: f, T: t, accepted: start(t, f), alert: leafAlert(t, "")})
 			})
 		}
 	}
 }
 
-func saysWhatMatters(r *trial) {
+func saysWhatMatters(r *contractTest) {
 	got := r.mustSend(r.open()).content
 	for _, want := range []string{r.alert.Key, r.alert.Title, "critical", r.alert.URL, r.alert.Advice[0].Command, "interface is down"} {
 		if !strings.Contains(got, want) {
@@ -86,9 +86,9 @@ func saysWhatMatters(r *trial) {
 	}
 }
 
-func tellsFailureFromRefusal(r *trial) {
+func separatesFailureFromRefusal(r *contractTest) {
 	l := r.open()
-	for m, want := range map[mood]bool{busy: false, refusing: true} {
+	for m, want := range map[behaviour]bool{busy: false, refusing: true} {
 		r.set(m)
 		err := l.send(r.Context(), message{alert: r.alert})
 		if _, refused := errors.AsType[*refusedError](err); err == nil || refused != want {
@@ -101,7 +101,7 @@ func tellsFailureFromRefusal(r *trial) {
 	}
 }
 
-func endsWithItsContext(r *trial) {
+func endsWithItsContext(r *contractTest) {
 	r.set(hanging)
 	r.destination.Timeout = config.Duration(time.Hour)
 	ctx, cancel := context.WithTimeout(r.Context(), 50*time.Millisecond)
@@ -111,7 +111,7 @@ func endsWithItsContext(r *trial) {
 	}
 }
 
-func keepsHostileTextInert(r *trial) {
+func keepsHostileTextInert(r *contractTest) {
 	const hostile = "x\r\nBcc: eve@example.org\r\n\r\n.\r\n<!channel> @here <@U1> ``` \x1b[2J \xff"
 	s := newSite(r.T, "")
 	s.service.Cluster = "a.b > *"
@@ -138,7 +138,7 @@ func keepsHostileTextInert(r *trial) {
 	}
 }
 
-func keepsItsSecrets(r *trial) {
+func keepsItsSecrets(r *contractTest) {
 	r.destination.User, r.destination.PasswordFile = "inquest", filepath.Join(r.TempDir(), "password")
 	l := r.open()
 	if err := l.send(r.Context(), message{alert: r.alert}); unlessRefused(err) == nil || !strings.Contains(err.Error(), "password_file") {
@@ -147,7 +147,7 @@ func keepsItsSecrets(r *trial) {
 	if err := os.WriteFile(r.destination.PasswordFile, []byte("correct-horse\r\n"), 0o600); err != nil {
 		r.Fatal(err)
 	}
-	if login := r.mustSend(l).login; !strings.Contains(l.scrub(errors.New(login)).Error(), "[secret]") {
+	if login := r.mustSend(l).login; !strings.Contains(l.redact(errors.New(login)).Error(), "[secret]") {
 		r.Errorf("the password was not used: %s", login)
 	}
 	r.set(busy)
@@ -157,7 +157,7 @@ func keepsItsSecrets(r *trial) {
 	}
 }
 
-func takesTheLargestAlert(r *trial) {
+func takesTheLargestAlert(r *contractTest) {
 	s := newSite(r.T, "")
 	s.detect(1, model.IncidentSwitch, strings.Repeat("<", 5000), "n"+strings.Repeat("1,n3,n5,n", 2000)+"7")
 	s.amend(1, func(i *model.Incident) {
@@ -172,7 +172,7 @@ func takesTheLargestAlert(r *trial) {
 	}
 }
 
-func isCheckedWithoutAWord(r *trial) {
+func isCheckedWithoutSending(r *contractTest) {
 	checker := Checker{Cluster: "lab", Destinations: []config.Destination{r.destination}}
 	if got := checker.Check(r.Context()); got[0].Status != model.CheckOK || len(r.accepted()) != 0 {
 		r.Errorf("got %+v, and %d messages", got, len(r.accepted()))

@@ -17,7 +17,7 @@ const defaultTimeout = 15 * time.Second
 // sender speaks one protocol. Its methods are not called concurrently, and end
 // with their context or within seconds of it.
 type sender interface {
-	// send returns nil once the far end has the message, and a *refusedError if it
+	// send returns nil once the server has the message, and a *refusedError if it
 	// never will take it. After any other error the message is sent again.
 	send(ctx context.Context, message message) error
 	// probe goes as far as it can without sending, and says what it found.
@@ -25,24 +25,24 @@ type sender interface {
 	close()
 }
 
-// keeper is a sender whose far end forgets alerts that are not repeated.
-type keeper interface {
-	keepAlive(ctx context.Context, alerts []model.Alert) error
+// refresher is a sender whose server forgets alerts that are not repeated.
+type refresher interface {
+	refresh(ctx context.Context, alerts []model.Alert) error
 }
 
-// newSender returns the sender for a valid destination. It contacts nobody yet.
+// newSender returns the sender for a valid destination. It does not connect yet.
 func newSender(e *endpoint) sender {
 	switch e.Type {
 	case config.DestinationNATS:
 		return &natsSender{endpoint: e}
 	case config.DestinationAlertmanager:
-		return &alertmanagerSender{poster{endpoint: e}}
+		return &alertmanagerSender{httpSender{endpoint: e}}
 	case config.DestinationSlack:
-		return &slackSender{poster{endpoint: e}}
+		return &slackSender{httpSender{endpoint: e}}
 	case config.DestinationSMTP:
 		return &smtpSender{endpoint: e}
 	default:
-		return &webhookSender{poster{endpoint: e}}
+		return &webhookSender{httpSender{endpoint: e}}
 	}
 }
 
@@ -52,7 +52,7 @@ type message struct {
 	verdict *model.VerdictMessage
 }
 
-// id is the same each time that one message is sent, so that it can be told from a repeat.
+// id is the same each time that one message is sent, so that a receiver can drop repeats.
 func (m message) id() string {
 	if m.verdict != nil {
 		return fmt.Sprintf("%s:%d", m.verdict.ID, m.verdict.Revision)
@@ -72,32 +72,31 @@ type refusedError struct{ error }
 
 func (e *refusedError) Unwrap() error { return e.error }
 
-// laterError says how long the far end wants to be left alone.
-type laterError struct {
+// retryAfterError carries the wait that the server asked for.
+type retryAfterError struct {
 	error
 	wait time.Duration
 }
 
-func (e *laterError) Unwrap() error { return e.error }
+func (e *retryAfterError) Unwrap() error { return e.error }
 
-// line is a sender with what all of them need: a time limit on each call, and
-// errors that hold no secret.
-type line struct {
+// client wraps a sender with a timeout on each call, and removes secrets from its errors.
+type client struct {
 	*endpoint
 	sender sender
 }
 
-func newLine(destination config.Destination, now func() time.Time) *line {
+func newClient(destination config.Destination, now func() time.Time) *client {
 	e := &endpoint{Destination: destination, now: now, timeout: cmp.Or(destination.Timeout.Std(), defaultTimeout)}
-	return &line{endpoint: e, sender: newSender(e)}
+	return &client{endpoint: e, sender: newSender(e)}
 }
 
-func (l *line) call(ctx context.Context, work func(context.Context) error) error {
+func (l *client) call(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
-	return l.scrub(work(ctx))
+	return l.redact(work(ctx))
 }
 
-func (l *line) send(ctx context.Context, m message) error {
+func (l *client) send(ctx context.Context, m message) error {
 	return l.call(ctx, func(ctx context.Context) error { return l.sender.send(ctx, m) })
 }

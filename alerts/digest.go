@@ -34,7 +34,7 @@ func (p *pass) planDigest(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) describeDigest(d *draft, digest model.Digest) {
+func (p *pass) describeDigest(d *trackedAlert, digest model.Digest) {
 	var total model.Cost
 	bySystem := 0
 	for _, line := range digest.Failures {

@@ -1,9 +1,9 @@
-// Package alerts tells admins of faults: once for each, and without loss.
+// Package alerts notifies admins of faults: one alert for each, and none is lost.
 //
-// It works in two stages, which meet only in the store. The planner reads a
-// cluster's change log and present state, decides what is worth saying and to
-// whom, and commits that together with its position. Then a courier for each
-// destination delivers what waits for it, in order, and retries until it is
-// taken or refused for good. A crash between a delivery and the saving of its
-// position repeats the message, under the same id.
+// Its two stages communicate only through the store. The planner reads a
+// cluster's change log and present state, decides which alerts go to which
+// destinations, and commits those messages together with its position. A
+// dispatcher for each destination then delivers its queue in order, and retries
+// each message until it is accepted or permanently refused. A crash between a
+// delivery and the saving of its position repeats the message under the same id.
 package alerts

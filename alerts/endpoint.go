@@ -14,7 +14,7 @@ import (
 	"inquest/config"
 )
 
-// endpoint is where a destination is, and how to be let in.
+// endpoint is a destination's address and credentials.
 type endpoint struct {
 	config.Destination
 	now     func() time.Time
@@ -22,16 +22,16 @@ type endpoint struct {
 	secrets []string // all that have been read, the longest first
 }
 
-// access is an endpoint's settings with their files and variables read.
-type access struct {
+// credentials are an endpoint's settings with their files and variables read.
+type credentials struct {
 	urls     []*url.URL
 	password string
 	token    string
 	tls      *tls.Config // nil for the defaults
 }
 
-// access reads the secrets anew, so that replacing one needs no restart.
-func (e *endpoint) access() (a access, err error) {
+// credentials reads the secrets anew, so that replacing one needs no restart.
+func (e *endpoint) credentials() (a credentials, err error) {
 	address := e.URL
 	if address == "" {
 		if address, err = readSecret("url", e.URLFile, e.URLEnv); err != nil {
@@ -47,10 +47,10 @@ func (e *endpoint) access() (a access, err error) {
 	if a.token, err = readSecret("token", e.TokenFile, e.TokenEnv); err != nil {
 		return a, err
 	}
-	e.hide(a.token)
-	e.hideLogin(e.User, a.password)
+	e.addSecret(a.token)
+	e.addLoginSecrets(e.User, a.password)
 	for _, u := range a.urls {
-		e.hideURL(u)
+		e.addURLSecrets(u)
 	}
 	a.tls, err = e.readTLS()
 	return a, err
@@ -108,42 +108,42 @@ func (e *endpoint) readTLS() (*tls.Config, error) {
 // taken for a key, as Slack's is. Shorter ones are words, such as "hooks".
 const minSecretInURL = 12
 
-func (e *endpoint) hideURL(u *url.URL) {
+func (e *endpoint) addURLSecrets(u *url.URL) {
 	if password, set := u.User.Password(); set {
-		e.hideLogin(u.User.Username(), password)
+		e.addLoginSecrets(u.User.Username(), password)
 	} else {
-		e.hide(u.User.Username()) // alone, it is a token
+		e.addSecret(u.User.Username()) // alone, it is a token
 	}
 	if e.Type == config.DestinationAlertmanager {
 		return // its path is only a prefix
 	}
 	for _, part := range strings.FieldsFunc(u.RequestURI(), func(r rune) bool { return strings.ContainsRune("/?&=", r) }) {
 		if len(part) >= minSecretInURL {
-			e.hide(part)
+			e.addSecret(part)
 		}
 	}
 }
 
-// hideLogin also hides the encodings in which a server may echo a password.
-func (e *endpoint) hideLogin(user, password string) {
+// addLoginSecrets also hides the encodings in which a server may echo a password.
+func (e *endpoint) addLoginSecrets(user, password string) {
 	if password == "" {
 		return
 	}
-	e.hide(password)
+	e.addSecret(password)
 	for _, login := range []string{password, user + ":" + password, "\x00" + user + "\x00" + password} {
-		e.hide(base64.StdEncoding.EncodeToString([]byte(login)))
+		e.addSecret(base64.StdEncoding.EncodeToString([]byte(login)))
 	}
 }
 
-func (e *endpoint) hide(secret string) {
+func (e *endpoint) addSecret(secret string) {
 	if secret != "" && !slices.Contains(e.secrets, secret) {
 		e.secrets = append(e.secrets, secret)
 		slices.SortFunc(e.secrets, func(a, b string) int { return len(b) - len(a) })
 	}
 }
 
-// scrub returns err with a text that is fit for a log, and the same meaning.
-func (e *endpoint) scrub(err error) error {
+// redact returns err with a text that is fit for a log, and the same meaning.
+func (e *endpoint) redact(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -151,13 +151,13 @@ func (e *endpoint) scrub(err error) error {
 	for _, secret := range e.secrets {
 		text = strings.ReplaceAll(text, secret, "[secret]")
 	}
-	return &scrubbedError{cause: err, text: clip(text, maxLine)}
+	return &redactedError{cause: err, text: clip(text, maxLine)}
 }
 
-type scrubbedError struct {
+type redactedError struct {
 	cause error
 	text  string
 }
 
-func (e *scrubbedError) Error() string { return e.text }
-func (e *scrubbedError) Unwrap() error { return e.cause }
+func (e *redactedError) Error() string { return e.text }
+func (e *redactedError) Unwrap() error { return e.cause }

@@ -16,23 +16,23 @@ import (
 	"inquest/internal/mailtest"
 )
 
-// mood is how a fake server treats a message.
-type mood int
+// behaviour is how a fake server treats a message.
+type behaviour int
 
 const (
-	accepting mood = iota
-	busy           // fails for now, and repeats the client's credentials in its answer
+	accepting behaviour = iota
+	busy                // fails for now, and repeats the client's credentials in its answer
 	refusing
 	hanging
 )
 
-// fake is the far end of one destination, on loopback.
+// fake is the server of one destination, on loopback.
 type fake struct {
 	destination config.Destination
 
-	mutex    sync.Mutex
-	mood     mood
-	received []received
+	mutex     sync.Mutex
+	behaviour behaviour
+	received  []received
 }
 
 // received is a message as it arrived.
@@ -42,20 +42,20 @@ type received struct {
 	login    string
 }
 
-func (f *fake) set(m mood) {
+func (f *fake) set(m behaviour) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.mood = m
+	f.behaviour = m
 }
 
-// offer keeps a message if the server is in the mood.
-func (f *fake) offer(message received) mood {
+// offer keeps a message if the server is in the behaviour.
+func (f *fake) offer(message received) behaviour {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.mood == accepting {
+	if f.behaviour == accepting {
 		f.received = append(f.received, message)
 	}
-	return f.mood
+	return f.behaviour
 }
 
 func (f *fake) messages() []received {
@@ -162,7 +162,7 @@ func answerNATS(f *fake, subject, payload, login string) string {
 		return `{"streams": ["INQUEST"]}`
 	}
 	header, content, _ := strings.Cut(payload, "\r\n\r\n")
-	return map[mood]string{
+	return map[behaviour]string{
 		accepting: `{"stream": "INQUEST", "seq": 1}`,
 		busy:      fmt.Sprintf(`{"error": {"code": 503, "err_code": 10008, "description": %q}}`, login[strings.Index(login+"pass", "pass"):]),
 		refusing:  `{"error": {"code": 400, "err_code": 10054, "description": "message size exceeds maximum allowed"}}`,

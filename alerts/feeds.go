@@ -14,33 +14,33 @@ const (
 	verdictsPerSave = 200
 )
 
-func newAlertCourier(service Service, destination config.Destination, vitals *vitals) *courier {
-	c := newCourier(service, newLine(destination, service.Now), model.FeedAlerts)
-	c.pulse = &pulse{vitals: vitals, every: service.Config.Heartbeat.Std()}
-	c.fetch = func(ctx context.Context, after int64) ([]parcel, error) {
+func newAlertDispatcher(service Service, destination config.Destination, health *health) *dispatcher {
+	c := newDispatcher(service, newClient(destination, service.Now), model.FeedAlerts)
+	c.health = health
+	c.fetch = func(ctx context.Context, after int64) ([]item, error) {
 		dispatches, err := service.Store.Dispatches(ctx, destination.Label(), after, alertsPerSave)
-		parcels := make([]parcel, len(dispatches))
+		items := make([]item, len(dispatches))
 		for i := range dispatches {
-			parcels[i] = parcel{number: dispatches[i].Number, message: &message{alert: &dispatches[i].Alert}}
+			items[i] = item{number: dispatches[i].Number, message: &message{alert: &dispatches[i].Alert}}
 		}
-		return parcels, err
+		return items, err
 	}
 	return c
 }
 
-func newVerdictCourier(service Service, destination config.Destination) *courier {
-	c := newCourier(service, newLine(destination, service.Now), model.FeedVerdicts)
-	c.fetch = func(ctx context.Context, after int64) ([]parcel, error) {
+func newVerdictDispatcher(service Service, destination config.Destination) *dispatcher {
+	c := newDispatcher(service, newClient(destination, service.Now), model.FeedVerdicts)
+	c.fetch = func(ctx context.Context, after int64) ([]item, error) {
 		return fetchVerdicts(ctx, service.Store, after, service.Config.QuoteOutput)
 	}
 	return c
 }
 
 // fetchVerdicts reads verdicts straight from the change log. Only a verdict's
-// present revision is stored, so one that has been overtaken is left for the
-// later change that announces its successor.
-func fetchVerdicts(ctx context.Context, facts Facts, after int64, quote bool) ([]parcel, error) {
-	changes, err := facts.Changes(ctx, after, verdictsPerSave)
+// present revision is stored, so an outdated one is skipped:
+// a later change sends its successor.
+func fetchVerdicts(ctx context.Context, store Store, after int64, quote bool) ([]item, error) {
+	changes, err := store.Changes(ctx, after, verdictsPerSave)
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func fetchVerdicts(ctx context.Context, facts Facts, after int64, quote bool) ([
 			ids = append(ids, id)
 		}
 	}
-	verdicts, err := facts.Verdicts(ctx, ids)
+	verdicts, err := store.Verdicts(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -59,15 +59,15 @@ func fetchVerdicts(ctx context.Context, facts Facts, after int64, quote bool) ([
 		bySubject[id.String()] = *verdict
 	}
 
-	parcels := make([]parcel, len(changes))
+	items := make([]item, len(changes))
 	for i, change := range changes {
-		parcels[i].number = change.Number
+		items[i].number = change.Number
 		verdict, found := bySubject[change.Subject]
 		// A later revision that finds nothing wrong takes back an earlier one.
 		if found && verdict.Revision == change.Revision && (verdict.Cause != model.CauseNone || verdict.Revision > 1) {
 			verdict.Evidence = withoutOutput(verdict.Evidence, quote)
-			parcels[i].message = &message{verdict: &model.VerdictMessage{Version: model.MessageVersion, Backfill: change.Backfill, Verdict: verdict}}
+			items[i].message = &message{verdict: &model.VerdictMessage{Version: model.MessageVersion, Backfill: change.Backfill, Verdict: verdict}}
 		}
 	}
-	return parcels, nil
+	return items, nil
 }

@@ -44,8 +44,8 @@ func explains(incident *model.Incident, node *model.Node) bool {
 
 // largestGroupWithin returns the firing group with the most nodes, of those
 // that have no node outside a set.
-func (p *pass) largestGroupWithin(nodes hostlist.Set) *draft {
-	var largest *draft
+func (p *pass) largestGroupWithin(nodes hostlist.Set) *trackedAlert {
+	var largest *trackedAlert
 	most := 0
 	for _, group := range p.firing(model.AlertNodes) {
 		members := p.stillOut(group)
@@ -67,18 +67,18 @@ func (p *pass) fold(id model.IncidentID, nodes hostlist.Set) {
 	}
 }
 
-// foldInto ends an alert whose fault is now told under another key.
-func (d *draft) foldInto(id model.IncidentID, now time.Time) {
-	d.resolve(model.EventFolded, now, fmt.Sprintf("The fault is now told as part of incident %d.", id))
+// foldInto ends an alert whose fault now belongs to another alert.
+func (d *trackedAlert) foldInto(id model.IncidentID, now time.Time) {
+	d.resolve(model.EventFolded, now, fmt.Sprintf("This fault is now reported as part of incident %d.", id))
 }
 
 // closeGroup ends the alert of a group that has no node left.
-func (p *pass) closeGroup(group *draft, lastOut []string) {
+func (p *pass) closeGroup(group *trackedAlert, lastOut []string) {
 	if len(lastOut) > 0 {
 		group.foldInto(p.folded[lastOut[0]], p.now)
 		return
 	}
-	group.Nodes = group.notes.Members
+	group.Nodes = group.meta.Members
 	group.Title = groupTitle(group)
 	group.resolve(model.EventResolved, p.now, nameNodes(group.Nodes)+" back in service.")
 }

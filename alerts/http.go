@@ -15,11 +15,11 @@ import (
 // maxReply is how much of a server's answer is read, in bytes.
 const maxReply = 1 << 20
 
-// poster is what the destinations that speak HTTP share.
-type poster struct{ *endpoint }
+// httpSender is what the destinations that speak HTTP share.
+type httpSender struct{ *endpoint }
 
-// answer is a server's response, read and closed.
-type answer struct {
+// response is a server's answer, read and closed.
+type response struct {
 	host       string
 	code       int
 	retryAfter string
@@ -27,18 +27,18 @@ type answer struct {
 }
 
 // post sends JSON to the destination's URL, or to a path below it.
-func (p poster) post(ctx context.Context, path string, body []byte, header http.Header) error {
-	answer, err := p.request(ctx, http.MethodPost, path, body, header)
+func (p httpSender) post(ctx context.Context, path string, body []byte, header http.Header) error {
+	reply, err := p.request(ctx, http.MethodPost, path, body, header)
 	if err != nil {
 		return err
 	}
-	return p.judge(answer)
+	return p.classify(reply)
 }
 
 // probe shows that a server answers. It asks for nothing on the webhook's own
 // path, where any request may count as a message.
-func (p poster) probe(ctx context.Context) (string, error) {
-	a, err := p.access()
+func (p httpSender) probe(ctx context.Context) (string, error) {
+	a, err := p.credentials()
 	if err != nil {
 		return "", err
 	}
@@ -47,18 +47,18 @@ func (p poster) probe(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := exchange(request, a); err != nil {
+	if _, err := roundTrip(request, a); err != nil {
 		return "", err
 	}
 	return root.Host + " answers; only a message can show that it accepts the URL", nil
 }
 
-func (poster) close() {}
+func (httpSender) close() {}
 
-func (p poster) request(ctx context.Context, method, path string, body []byte, header http.Header) (answer, error) {
-	a, err := p.access()
+func (p httpSender) request(ctx context.Context, method, path string, body []byte, header http.Header) (response, error) {
+	a, err := p.credentials()
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	target := a.urls[0]
 	if path != "" {
@@ -66,7 +66,7 @@ func (p poster) request(ctx context.Context, method, path string, body []byte, h
 	}
 	request, err := http.NewRequestWithContext(ctx, method, target.String(), bytes.NewReader(body))
 	if err != nil {
-		return answer{}, err
+		return response{}, err
 	}
 	if header != nil {
 		request.Header = header
@@ -78,41 +78,41 @@ func (p poster) request(ctx context.Context, method, path string, body []byte, h
 	} else if p.User != "" {
 		request.SetBasicAuth(p.User, a.password)
 	}
-	return exchange(request, a)
+	return roundTrip(request, a)
 }
 
-// exchange makes one request on a connection of its own: alerts are too rare to
+// roundTrip makes one request on a connection of its own: alerts are too rare to
 // keep one open. It follows no redirect, which would turn a POST into a GET and
 // lose the message.
-func exchange(request *http.Request, a access) (answer, error) {
+func roundTrip(request *http.Request, a credentials) (response, error) {
 	client := http.Client{
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: a.tls, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	response, err := client.Do(request)
+	result, err := client.Do(request)
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
 	if err != nil {
-		return answer{}, fmt.Errorf("%s: %w", request.URL.Host, err)
+		return response{}, fmt.Errorf("%s: %w", request.URL.Host, err)
 	}
-	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReply)) // the status has said what matters
-	return answer{host: request.URL.Host, code: response.StatusCode, retryAfter: response.Header.Get("Retry-After"), body: body}, nil
+	defer result.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(result.Body, maxReply)) // the status has said what matters
+	return response{host: request.URL.Host, code: result.StatusCode, retryAfter: result.Header.Get("Retry-After"), body: body}, nil
 }
 
-// judge turns an answer into the error that says what to do next.
-func (p poster) judge(answer answer) error {
-	code := answer.code
+// classify turns a response into the error that says what to do next.
+func (p httpSender) classify(reply response) error {
+	code := reply.code
 	if code/100 == 2 {
 		return nil
 	}
-	err := fmt.Errorf("%s answered %d %s", answer.host, code, http.StatusText(code))
+	err := fmt.Errorf("%s answered %d %s", reply.host, code, http.StatusText(code))
 	if code/100 == 3 {
 		return fmt.Errorf("%w; set the url to where it redirects", err)
 	}
-	if reply := bytes.TrimSpace(answer.body); len(reply) > 0 {
-		err = fmt.Errorf("%w: %s", err, reply)
+	if body := bytes.TrimSpace(reply.body); len(body) > 0 {
+		err = fmt.Errorf("%w: %s", err, body)
 	}
 	switch code {
 	case http.StatusUnauthorized, http.StatusProxyAuthRequired, // the message will do once the credentials are mended
@@ -122,7 +122,7 @@ func (p poster) judge(answer answer) error {
 			return &refusedError{err}
 		}
 	}
-	return &laterError{error: err, wait: retryAfter(answer.retryAfter, p.now())}
+	return &retryAfterError{error: err, wait: retryAfter(reply.retryAfter, p.now())}
 }
 
 // maxRetryAfter bounds the wait that a server can ask for.

@@ -13,9 +13,9 @@ import (
 
 const (
 	// An incident has grown much worse when its nodes or its victims have
-	// doubled, by at least this many, since it was last told of.
-	worseByNodes = 4
-	worseByJobs  = 10
+	// doubled, by at least this many, since its last message.
+	minNodeGrowth = 4
+	minJobGrowth  = 10
 	// repeatAfter is the least time between two messages about mere growth.
 	repeatAfter = 5 * time.Minute
 	// criticalJobs is how many victims make any incident critical.
@@ -25,7 +25,7 @@ const (
 	historyAge = 10 * time.Minute
 	// backfillSettle is how long no history must have arrived for it to be complete.
 	backfillSettle = 15 * time.Second
-	// staleAfter is how long after its end an incident that was missed is still told.
+	// staleAfter is how long after its end an incident that was missed is still reported.
 	staleAfter = 24 * time.Hour
 )
 
@@ -39,7 +39,7 @@ func (p *pass) planIncidents(ctx context.Context) error {
 		return err
 	}
 	ended := maps.Clone(p.touched)
-	alerted := map[model.IncidentID]*draft{}
+	alerted := map[model.IncidentID]*trackedAlert{}
 	for _, d := range p.firing(model.AlertIncident) {
 		alerted[*d.Incident], ended[*d.Incident] = d, true
 	}
@@ -61,10 +61,10 @@ func (p *pass) planIncidents(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) planOpenIncident(ctx context.Context, incident *model.Incident, d *draft) (err error) {
+func (p *pass) planOpenIncident(ctx context.Context, incident *model.Incident, d *trackedAlert) (err error) {
 	folded := p.explainedBy(incident)
 	if d == nil {
-		if d, err = p.announce(ctx, incident, folded); err != nil {
+		if d, err = p.alertFor(ctx, incident, folded); err != nil {
 			return err
 		}
 	}
@@ -72,28 +72,28 @@ func (p *pass) planOpenIncident(ctx context.Context, incident *model.Incident, d
 		return err
 	}
 	d.raise(incidentSeverity(incident))
-	grown := muchMore(countNodes(d.Nodes), d.notes.NewsNodes, worseByNodes) || muchMore(incident.JobCount, d.notes.NewsJobs, worseByJobs)
-	if grown && p.waited(d.notes.NewsAt, repeatAfter) {
+	grown := doubled(countNodes(d.Nodes), d.meta.NotifiedNodes, minNodeGrowth) || doubled(incident.JobCount, d.meta.NotifiedJobs, minJobGrowth)
+	if grown && p.waited(d.meta.NotifiedAt, repeatAfter) {
 		d.worsen()
 	}
 	p.fold(incident.ID, folded)
 	return nil
 }
 
-// announce returns the alert for an incident that has none firing: the one it
+// alertFor returns the alert for an incident that has none firing: the one it
 // had before, or that of its nodes, so that one fault keeps one key.
-func (p *pass) announce(ctx context.Context, incident *model.Incident, folded hostlist.Set) (*draft, error) {
+func (p *pass) alertFor(ctx context.Context, incident *model.Incident, folded hostlist.Set) (*trackedAlert, error) {
 	earlier, err := p.Store.IncidentAlert(ctx, incident.ID)
 	if err != nil {
 		return nil, err
 	}
 	if earlier != nil {
-		d, err := p.resume(*earlier)
+		d, err := p.track(*earlier)
 		if err != nil {
 			return nil, err
 		}
-		d.Status, d.Event, d.ResolvedAt, d.news = model.AlertFiring, model.EventOpened, nil, true
-		d.notes.Told = nil // routes and silences apply afresh
+		d.Status, d.Event, d.ResolvedAt, d.notify = model.AlertFiring, model.EventOpened, nil, true
+		d.meta.Sent = nil // routes and silences apply afresh
 		return d, nil
 	}
 	if group := p.largestGroupWithin(folded); group != nil {
@@ -104,11 +104,11 @@ func (p *pass) announce(ctx context.Context, incident *model.Incident, folded ho
 	return p.openIncident(incident), nil
 }
 
-func (p *pass) openIncident(incident *model.Incident) *draft {
+func (p *pass) openIncident(incident *model.Incident) *trackedAlert {
 	return p.open(model.AlertIncident, strconv.FormatInt(int64(incident.ID), 10), incident.FirstSeen)
 }
 
-func (p *pass) planEndedIncident(ctx context.Context, id model.IncidentID, d *draft) error {
+func (p *pass) planEndedIncident(ctx context.Context, id model.IncidentID, d *trackedAlert) error {
 	if d == nil && !p.touched[id] {
 		return nil
 	}
@@ -123,16 +123,16 @@ func (p *pass) planEndedIncident(ctx context.Context, id model.IncidentID, d *dr
 	case incident.MergedInto != nil:
 		d.foldInto(*incident.MergedInto, p.now)
 	case incident.Void():
-		d.resolve(model.EventResolved, p.now, "The incident was "+string(incident.Status)+": it was no fault of the system.")
+		d.resolve(model.EventResolved, p.now, "The incident was "+string(incident.Status)+": it was not a fault of the system.")
 	case d == nil:
 		return p.planMissedIncident(ctx, &incident)
 	default:
-		return p.closeIncident(ctx, d, &incident, "It is over. ")
+		return p.closeIncident(ctx, d, &incident, "The incident is over. ")
 	}
 	return nil
 }
 
-// planMissedIncident tells of a fault that came and went between two passes.
+// planMissedIncident reports a fault that came and went between two passes.
 func (p *pass) planMissedIncident(ctx context.Context, incident *model.Incident) error {
 	if p.now.Sub(p.endOf(incident)) > staleAfter {
 		return nil
@@ -142,10 +142,10 @@ func (p *pass) planMissedIncident(ctx context.Context, incident *model.Incident)
 	}
 	d := p.openIncident(incident)
 	d.raise(incidentSeverity(incident))
-	return p.closeIncident(ctx, d, incident, "It was over before it could be reported. ")
+	return p.closeIncident(ctx, d, incident, "The incident was over before it could be reported. ")
 }
 
-func (p *pass) closeIncident(ctx context.Context, d *draft, incident *model.Incident, opening string) error {
+func (p *pass) closeIncident(ctx context.Context, d *trackedAlert, incident *model.Incident, opening string) error {
 	if err := p.describeIncident(ctx, d, incident, nil); err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (p *pass) endOf(incident *model.Incident) time.Time {
 
 // backfilling reports whether history is still being fetched, judged or searched.
 func (p *pass) backfilling(ctx context.Context) (bool, error) {
-	if p.hurry {
+	if p.flush {
 		return false, nil
 	}
 	fetching := slices.ContainsFunc(p.sources, func(s model.SourceHealth) bool { return s.Backfilled < 1 && s.FailingSince.IsZero() })
@@ -181,4 +181,4 @@ func incidentSeverity(incident *model.Incident) model.AlertSeverity {
 	return model.AlertCritical
 }
 
-func muchMore(now, before, least int) bool { return now >= 2*before && now-before >= least }
+func doubled(now, before, least int) bool { return now >= 2*before && now-before >= least }

@@ -34,7 +34,7 @@ func TestALeafHasOneKeyWhicheverIsSeenFirst(t *testing.T) {
 		s.detect(1, model.IncidentSwitch, "leaf1", "n[1-4]")
 		s.wait(time.Minute)
 		s.expect("all #1 [critical, update] "+leafHeadline, "all #2 [folded] lab: n4 is drained: link is down")
-		if got := s.dispatches[2].Alert.Formerly; got != (model.Grade{Kind: model.AlertNodes, Severity: model.AlertWarning}) {
+		if got := s.dispatches[2].Alert.Formerly; got != (model.Labels{Kind: model.AlertNodes, Severity: model.AlertWarning}) {
 			t.Errorf("formerly %v", got)
 		}
 	})
@@ -63,7 +63,7 @@ func TestAWideIncidentDoesNotHideALaterFault(t *testing.T) {
 	s.expect("all #3 [warning] lab: n50 is drained: bad DIMM")
 }
 
-func TestAnIncidentIsToldAgainOnlyWhenMuchWorse(t *testing.T) {
+func TestAnIncidentIsSentAgainOnlyWhenMuchWorse(t *testing.T) {
 	s := newSite(t, "")
 	s.detect(1, model.IncidentNode, "n7", "n7")
 	victims := func(count int, wait time.Duration) {
@@ -119,7 +119,7 @@ func TestAReopenedIncidentKeepsItsKey(t *testing.T) {
 	}
 }
 
-func TestAnIncidentThatCameAndWentUnseenIsStillTold(t *testing.T) {
+func TestAnIncidentThatCameAndWentUnseenIsStillReported(t *testing.T) {
 	s := newSite(t, "")
 	s.detect(1, model.IncidentSwitch, "leaf1", "n[1-4]")
 	s.end(1)

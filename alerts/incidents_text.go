@@ -12,7 +12,7 @@ import (
 )
 
 // describeIncident makes an alert say what its incident now is.
-func (p *pass) describeIncident(ctx context.Context, d *draft, incident *model.Incident, folded hostlist.Set) error {
+func (p *pass) describeIncident(ctx context.Context, d *trackedAlert, incident *model.Incident, folded hostlist.Set) error {
 	if d.Incident == nil || d.Nodes != incident.Nodes {
 		partitions, err := p.Store.Partitions(ctx, incident.Nodes)
 		if err != nil {
@@ -92,10 +92,10 @@ func inspection(kind model.IncidentKind) string {
 	}
 }
 
-// command spells a command, if the cluster's scheduler is known.
-func (p *pass) command(spell func(model.Dialect) string) string {
+// command returns a command in the scheduler's syntax, or nothing if that is unknown.
+func (p *pass) command(format func(model.Dialect) string) string {
 	if p.Dialect == nil {
 		return ""
 	}
-	return spell(p.Dialect)
+	return format(p.Dialect)
 }

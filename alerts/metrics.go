@@ -35,10 +35,10 @@ func NewMetrics(cluster string) *Metrics {
 		}, []string{"kind", "severity"}),
 		sends: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "inquest_destination_sends_total", ConstLabels: labels,
-			Help: "Attempts to send a message, by outcome: delivered, failed (to be retried) or refused (for good).",
+			Help: "Attempts to send a message, by outcome: delivered, failed (to be retried) or refused (permanently).",
 		}, []string{"destination", "feed", "outcome"}),
 		waiting: prometheus.NewGaugeVec(prometheus.GaugeOpts{
-			Name: "inquest_destination_waiting_messages", Help: "Messages that a destination has yet to take.", ConstLabels: labels,
+			Name: "inquest_destination_waiting_messages", Help: "Messages that a destination has yet to accept.", ConstLabels: labels,
 		}, []string{"destination", "feed"}),
 		up: prometheus.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "inquest_destination_up", Help: "0 while sending to a destination fails, else 1.", ConstLabels: labels,
@@ -51,10 +51,10 @@ func (m *Metrics) Collectors() []prometheus.Collector {
 	return []prometheus.Collector{m.firing, m.sends, m.waiting, m.up}
 }
 
-func (m *Metrics) setFiring(counts map[model.Grade]int) {
+func (m *Metrics) setFiring(counts map[model.Labels]int) {
 	for _, kind := range []model.AlertKind{model.AlertIncident, model.AlertNodes, model.AlertSource} {
 		for _, severity := range model.AlertSeverities() {
-			count := counts[model.Grade{Kind: kind, Severity: severity}]
+			count := counts[model.Labels{Kind: kind, Severity: severity}]
 			m.firing.WithLabelValues(string(kind), string(severity)).Set(float64(count))
 		}
 	}

@@ -16,9 +16,9 @@ const (
 	alertSubjects   = "inquest.alerts."
 	verdictSubjects = "inquest.verdicts."
 
-	// natsPatience bounds one request. A cluster that is electing a leader does
+	// natsRequestTimeout bounds one request. A cluster that is electing a leader does
 	// not answer at all, and asking again is quicker than waiting.
-	natsPatience = 3 * time.Second
+	natsRequestTimeout = 3 * time.Second
 	// natsPing is how often an idle connection is tried.
 	natsPing = 20 * time.Second
 )
@@ -83,7 +83,7 @@ func (n *natsSender) publish(ctx context.Context, published *nats.Msg) error {
 // request bounds a call, and notices if the server forbade it: that is said
 // apart from the call, which only times out or even seems to succeed.
 func (n *natsSender) request(ctx context.Context, call func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, natsPatience)
+	ctx, cancel := context.WithTimeout(ctx, natsRequestTimeout)
 	defer cancel()
 	before := n.conn.LastError()
 	err := call(ctx)
@@ -105,7 +105,7 @@ func (n *natsSender) connect() error {
 	if n.conn != nil && !n.conn.IsClosed() {
 		return errors.New("the connection to NATS is lost, and no server answers yet")
 	}
-	a, err := n.access()
+	a, err := n.credentials()
 	if err != nil {
 		return err
 	}
@@ -122,11 +122,11 @@ func (n *natsSender) connect() error {
 	return err
 }
 
-func (n *natsSender) options(a access) []nats.Option {
+func (n *natsSender) options(a credentials) []nats.Option {
 	options := []nats.Option{
 		nats.Name("inquest"),
-		nats.Timeout(min(n.timeout, natsPatience)),
-		nats.FlusherTimeout(natsPatience),
+		nats.Timeout(min(n.timeout, natsRequestTimeout)),
+		nats.FlusherTimeout(natsRequestTimeout),
 		nats.PingInterval(natsPing),
 		nats.MaxReconnects(-1),
 		nats.ReconnectWait(tick),

@@ -20,25 +20,25 @@ const (
 	// criticalNodes is the size at which a group is critical.
 	criticalNodes = 16
 
-	topicMixed       = "mixed"
-	topicMaintenance = "maintenance"
+	groupMixed       = "mixed"
+	groupMaintenance = "maintenance"
 )
 
 func (p *pass) planNodes(ctx context.Context) error {
-	untold := hostlist.NewSet(slices.Collect(maps.Keys(p.out))...)
+	pending := hostlist.NewSet(slices.Collect(maps.Keys(p.out))...)
 	for name := range p.folded {
-		delete(untold, name)
+		delete(pending, name)
 	}
 	for _, group := range p.firing(model.AlertNodes) {
 		members := p.stillOut(group)
-		own := slices.DeleteFunc(slices.Clone(members), func(name string) bool { return !untold.Has(name) })
+		own := slices.DeleteFunc(slices.Clone(members), func(name string) bool { return !pending.Has(name) })
 		if len(own) == 0 {
 			p.closeGroup(group, members)
 			continue
 		}
 		group.Nodes = hostlist.Compress(own)
 		for _, name := range own {
-			delete(untold, name)
+			delete(pending, name)
 		}
 	}
 
@@ -46,15 +46,15 @@ func (p *pass) planNodes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.groupWhenDue(p.byTopic(untold, windows))
+	p.groupWhenDue(p.byGroupKey(pending, windows))
 	for _, group := range p.firing(model.AlertNodes) {
 		p.describeGroup(group)
-		p.weighGroup(group)
+		p.rateGroup(group)
 	}
 	return nil
 }
 
-func (p *pass) stillOut(group *draft) []string {
+func (p *pass) stillOut(group *trackedAlert) []string {
 	return slices.DeleteFunc(hostlist.Names(group.Nodes), func(name string) bool {
 		_, out := p.out[name]
 		return !out
@@ -64,81 +64,81 @@ func (p *pass) stillOut(group *draft) []string {
 // Reasons that differ only in numbers, such as a job's id or a time, are one reason.
 var digits = regexp.MustCompile(`[0-9]+`)
 
-// byTopic sorts nodes by why they are out, and leaves out those that are to be quiet.
-func (p *pass) byTopic(nodes hostlist.Set, windows []model.Maintenance) map[string][]string {
+// byGroupKey sorts nodes by why they are out, and leaves out those that raise no alert.
+func (p *pass) byGroupKey(nodes hostlist.Set, windows []model.Maintenance) map[string][]string {
 	everywhere, planned := false, hostlist.NewSet()
 	for _, window := range windows {
 		everywhere = everywhere || window.Nodes == ""
 		planned.Add(hostlist.Names(window.Nodes)...)
 	}
-	topics := map[string][]string{}
+	groups := map[string][]string{}
 	for _, name := range nodes.Sorted() {
 		node := p.out[name]
-		topic := "reason " + digits.ReplaceAllString(clip(node.Reason, maxLine), "0")
+		groupKey := "reason " + digits.ReplaceAllString(clip(node.Reason, maxLine), "0")
 		if everywhere || planned.Has(name) || node.Class.Planned() {
-			topic = topicMaintenance
+			groupKey = groupMaintenance
 		}
-		if topic != topicMaintenance || p.Config.Maintenance {
-			topics[topic] = append(topics[topic], name)
+		if groupKey != groupMaintenance || p.Config.Maintenance {
+			groups[groupKey] = append(groups[groupKey], name)
 		}
 	}
-	return topics
+	return groups
 }
 
 // groupWhenDue gives waiting nodes their alerts, once the first has waited long enough.
-func (p *pass) groupWhenDue(topics map[string][]string) {
-	if len(topics) == 0 {
+func (p *pass) groupWhenDue(groups map[string][]string) {
+	if len(groups) == 0 {
 		p.next.NodesAt = time.Time{}
 		return
 	}
 	if p.next.NodesAt.IsZero() {
 		p.next.NodesAt = p.now
 	}
-	if !p.hurry && !p.waited(p.next.NodesAt, p.Config.GroupWait.Std()) {
+	if !p.flush && !p.waited(p.next.NodesAt, p.Config.GroupWait.Std()) {
 		return
 	}
 	p.next.NodesAt = time.Time{}
-	largestFirst := func(a, b string) int { return cmp.Or(len(topics[b])-len(topics[a]), cmp.Compare(a, b)) }
-	for _, topic := range slices.SortedFunc(maps.Keys(topics), largestFirst) {
-		nodes := topics[topic]
-		group := p.groupFor(topic, nodes[0])
+	largestFirst := func(a, b string) int { return cmp.Or(len(groups[b])-len(groups[a]), cmp.Compare(a, b)) }
+	for _, groupKey := range slices.SortedFunc(maps.Keys(groups), largestFirst) {
+		nodes := groups[groupKey]
+		group := p.groupFor(groupKey, nodes[0])
 		group.Nodes = hostlist.Compress(append(hostlist.Names(group.Nodes), nodes...))
-		group.notes.Members = hostlist.Compress(union(hostlist.Names(group.notes.Members), nodes))
-		group.notes.Joined = true
+		group.meta.Members = hostlist.Compress(union(hostlist.Names(group.meta.Members), nodes))
+		group.meta.Joined = true
 	}
 }
 
-// groupFor returns the group that takes nodes of a topic, and opens it if need be.
-func (p *pass) groupFor(topic, firstNode string) *draft {
-	recent := map[string]*draft{}
+// groupFor returns the group that takes nodes with a key, and opens it if there is none.
+func (p *pass) groupFor(groupKey, firstNode string) *trackedAlert {
+	recent := map[string]*trackedAlert{}
 	for _, group := range p.firing(model.AlertNodes) {
-		if !p.waited(group.notes.OpenedAt, groupOpenFor) {
-			recent[group.notes.Topic] = group
+		if !p.waited(group.meta.OpenedAt, groupOpenFor) {
+			recent[group.meta.Group] = group
 		}
 	}
-	if recent[topic] == nil && len(recent) >= maxGroups && topic != topicMaintenance {
-		topic = topicMixed
+	if recent[groupKey] == nil && len(recent) >= maxGroups && groupKey != groupMaintenance {
+		groupKey = groupMixed
 	}
-	if group := recent[topic]; group != nil {
+	if group := recent[groupKey]; group != nil {
 		return group
 	}
 	group := p.open(model.AlertNodes, firstNode, p.now)
-	group.notes.Topic = topic
+	group.meta.Group = groupKey
 	return group
 }
 
-// weighGroup decides whether a group is news. Each node that joins is told of,
-// but at once only if the group has doubled.
-func (p *pass) weighGroup(group *draft) {
+// rateGroup sets a group's severity, and decides whether to notify. New nodes are
+// always reported, but at once only if the group has doubled.
+func (p *pass) rateGroup(group *trackedAlert) {
 	size := countNodes(group.Nodes)
 	switch {
-	case group.notes.Topic == topicMaintenance:
+	case group.meta.Group == groupMaintenance:
 	case size >= criticalNodes:
 		group.raise(model.AlertCritical)
 	default:
 		group.raise(model.AlertWarning)
 	}
-	if group.notes.Joined && (p.hurry || size >= 2*group.notes.NewsNodes || p.waited(group.notes.NewsAt, repeatAfter)) {
+	if group.meta.Joined && (p.flush || size >= 2*group.meta.NotifiedNodes || p.waited(group.meta.NotifiedAt, repeatAfter)) {
 		group.worsen()
 	}
 }

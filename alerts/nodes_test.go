@@ -51,7 +51,7 @@ func TestNodesLostTogetherShareAnAlertUntilTheLastIsBack(t *testing.T) {
 	s.expect("all #1 [resolved] lab: n[1-4] are down: Not responding")
 }
 
-func TestANodeThatIsBackWithinTheWaitIsNotTold(t *testing.T) {
+func TestANodeThatIsBackWithinTheWaitIsNotReported(t *testing.T) {
 	s := newSite(t, "")
 	s.down("n1")
 	s.wait(10 * time.Second)
@@ -60,7 +60,7 @@ func TestANodeThatIsBackWithinTheWaitIsNotTold(t *testing.T) {
 	s.expect()
 }
 
-func TestEveryNodeThatJoinsAGroupIsToldOf(t *testing.T) {
+func TestEveryNodeThatJoinsAGroupIsReported(t *testing.T) {
 	s := newSite(t, "")
 	s.drain("n[1-4]", "Kill task failed (JobId=17)")
 	s.wait(time.Minute)

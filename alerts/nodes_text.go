@@ -12,7 +12,7 @@ import (
 )
 
 // describeGroup makes a group's alert say how its nodes now are.
-func (p *pass) describeGroup(group *draft) {
+func (p *pass) describeGroup(group *trackedAlert) {
 	names := hostlist.Names(group.Nodes)
 	first := p.out[names[0]]
 	state, reason := string(first.Availability), reasonOf(&first)
@@ -31,22 +31,24 @@ func (p *pass) describeGroup(group *draft) {
 		partitions = append(partitions, node.Partitions...)
 	}
 	group.Partitions = union(group.Partitions, partitions)
-	group.notes.Condition = state + ": " + clip(reason, maxName)
+	group.meta.Condition = state + ": " + clip(reason, maxName)
 	group.Title = groupTitle(group)
 	group.Summary = human.Count(len(names), "node") + " left service, and no incident explains it."
-	if group.notes.Topic == topicMaintenance {
+	if group.meta.Group == groupMaintenance {
 		group.Summary = human.Count(len(names), "node") + " left service for maintenance."
 	}
 	evidence := p.nodeEvidence(hostlist.NewSet(names...))
 	group.Evidence = evidence[:min(len(evidence), maxEvidence)]
 	group.Advice = []model.Advice{
-		{Text: "See what the scheduler knows.", Command: p.command(func(d model.Dialect) string { return d.ShowNodes(group.Nodes) })},
-		{Text: "After the repair, return to service.", Command: p.command(func(d model.Dialect) string { return d.Resume(group.Nodes) })},
+		{Text: "Show the nodes' state in the scheduler.", Command: p.command(func(d model.Dialect) string { return d.ShowNodes(group.Nodes) })},
+		{Text: "After the repair, return them to service.", Command: p.command(func(d model.Dialect) string { return d.Resume(group.Nodes) })},
 	}
 	group.URL = p.link("nodes", p.Cluster, names[0])
 }
 
-func groupTitle(group *draft) string { return nameNodes(group.Nodes) + " " + group.notes.Condition }
+func groupTitle(group *trackedAlert) string {
+	return nameNodes(group.Nodes) + " " + group.meta.Condition
+}
 
 // nodeEvidence returns a line for each state and reason, the commonest first.
 func (p *pass) nodeEvidence(nodes hostlist.Set) []model.Evidence {

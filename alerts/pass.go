@@ -19,7 +19,7 @@ type pass struct {
 	silences []model.Silence
 	out      map[string]model.Node       // the nodes that are not in service
 	folded   map[string]model.IncidentID // those of them that an incident explains
-	drafts   []*draft
+	alerts   []*trackedAlert
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -61,37 +61,37 @@ func (p *pass) load(ctx context.Context) (err error) {
 		if record.Alert.Status != model.AlertFiring {
 			continue
 		}
-		if _, err := p.resume(record); err != nil {
+		if _, err := p.track(record); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// resume adds a stored alert to the pass.
-func (p *pass) resume(record model.AlertRecord) (*draft, error) {
-	stored, err := draftOf(record)
+// track adds a stored alert to the pass.
+func (p *pass) track(record model.AlertRecord) (*trackedAlert, error) {
+	stored, err := trackedAlertOf(record)
 	if err != nil {
 		return nil, err
 	}
-	p.drafts = append(p.drafts, stored)
+	p.alerts = append(p.alerts, stored)
 	return stored, nil
 }
 
 // open adds a new alert to the pass.
-func (p *pass) open(kind model.AlertKind, subject string, since time.Time) *draft {
-	opened := &draft{Alert: newAlert(p.Cluster, kind, subject, p.now), news: true}
+func (p *pass) open(kind model.AlertKind, subject string, since time.Time) *trackedAlert {
+	opened := &trackedAlert{Alert: newAlert(p.Cluster, kind, subject, p.now), notify: true}
 	if !since.IsZero() && since.Before(p.now) {
 		opened.Since = since.UTC()
 	}
-	opened.notes.OpenedAt = p.now
-	p.drafts = append(p.drafts, opened)
+	opened.meta.OpenedAt = p.now
+	p.alerts = append(p.alerts, opened)
 	return opened
 }
 
-func (p *pass) firing(kind model.AlertKind) []*draft {
-	var found []*draft
-	for _, d := range p.drafts {
+func (p *pass) firing(kind model.AlertKind) []*trackedAlert {
+	var found []*trackedAlert
+	for _, d := range p.alerts {
 		if d.Kind == kind && d.Status == model.AlertFiring {
 			found = append(found, d)
 		}
@@ -107,12 +107,12 @@ func (p *pass) waited(since time.Time, wait time.Duration) bool {
 // commit stores the alerts that changed, with their messages and the cursor.
 func (p *pass) commit(ctx context.Context) (err error) {
 	var plan model.AlertPlan
-	for _, d := range p.drafts {
-		d.SilencedBy = silencer(p.silences, &d.Alert)
+	for _, d := range p.alerts {
+		d.SilencedBy = matchingSilence(p.silences, &d.Alert)
 		if err := d.revise(p.now); err != nil {
 			return err
 		}
-		dispatches := p.address(d)
+		dispatches := p.dispatchesFor(d)
 		record, changed, err := d.record()
 		if err != nil {
 			return err
@@ -133,23 +133,23 @@ func (p *pass) commit(ctx context.Context) (err error) {
 	return nil
 }
 
-// address returns a message for each destination that is owed one. Who has
-// heard of a fault hears the rest of it, whatever its routes say by then.
-func (p *pass) address(d *draft) []model.Dispatch {
+// dispatchesFor returns a message for each destination that is due one. A destination
+// that was sent an alert gets all of its updates, even if its routes have changed.
+func (p *pass) dispatchesFor(d *trackedAlert) []model.Dispatch {
 	var dispatches []model.Dispatch
 	for _, destination := range p.Config.Destinations {
-		last, knows := d.notes.Told[destination.Label()]
-		owed := false
+		last, known := d.meta.Sent[destination.Label()]
+		due := false
 		switch {
-		case knows:
-			owed = last.Revision < d.notes.News && (d.SilencedBy == 0 || d.Status == model.AlertResolved)
+		case known:
+			due = last.Revision < d.meta.NotifiedRevision && (d.SilencedBy == 0 || d.Status == model.AlertResolved)
 		case d.Status == model.AlertFiring || d.stored == nil:
-			owed = d.SilencedBy == 0 && routed(destination.Routes, &d.Alert)
+			due = d.SilencedBy == 0 && routed(destination.Routes, &d.Alert)
 		}
-		if owed {
+		if due {
 			p.next.Dispatch++
 			dispatches = append(dispatches, model.Dispatch{
-				Number: p.next.Dispatch, Destination: destination.Label(), Alert: d.tell(destination.Label()),
+				Number: p.next.Dispatch, Destination: destination.Label(), Alert: d.messageFor(destination.Label()),
 			})
 		}
 	}
@@ -158,19 +158,19 @@ func (p *pass) address(d *draft) []model.Dispatch {
 
 // report shows what was committed in the log and the metrics.
 func (p *pass) report(ctx context.Context) {
-	firing := map[model.Grade]int{}
-	for _, d := range p.drafts {
+	firing := map[model.Labels]int{}
+	for _, d := range p.alerts {
 		level := slog.LevelInfo
 		if d.Status == model.AlertFiring {
-			firing[d.Grade]++
+			firing[d.Labels]++
 			level = slog.LevelWarn
 		}
-		if d.news {
+		if d.notify {
 			p.Log.Log(ctx, level, "alert "+string(d.Event), "key", d.Key, "severity", d.Severity, "title", d.Title)
 		}
 	}
 	p.Metrics.setFiring(firing)
-	if deliveries, err := p.Store.Deliveries(ctx); err == nil { // else the next pass reports the store's trouble
+	if deliveries, err := p.Store.Deliveries(ctx); err == nil { // else the next pass reports the store's failure
 		p.Metrics.setDeliveries(p.Config.Destinations, deliveries)
 	}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// lookEvery is the longest time between two passes. Waits run out and
+	// passInterval is the longest time between two passes. Waits run out and
 	// silences expire without an entry in the change log.
-	lookEvery = 5 * time.Second
+	passInterval = 5 * time.Second
 	// changesPerRead bounds the memory that reading the change log takes.
 	changesPerRead = 2000
 )
@@ -36,12 +36,12 @@ type cursor struct {
 type planner struct {
 	Service
 	schedule cron.Schedule
-	vitals   *vitals
-	hurry    bool // wait for nothing
+	health   *health
+	flush    bool // wait for nothing
 
 	cursor   *cursor
 	touched  map[model.IncidentID]bool // changed since the last pass; true if not by backfill
-	nextLook time.Time
+	nextPass time.Time
 }
 
 func newPlanner(service Service) (*planner, error) {
@@ -52,16 +52,16 @@ func newPlanner(service Service) (*planner, error) {
 	return &planner{
 		Service:  service,
 		schedule: schedule,
-		vitals:   &vitals{cluster: service.Cluster, wait: service.Config.SourceWait.Std()},
+		health:   &health{cluster: service.Cluster, wait: service.Config.SourceWait.Std()},
 		touched:  map[model.IncidentID]bool{},
 	}, nil
 }
 
 func (p *planner) run(ctx context.Context) {
-	for wait := time.Duration(0); pause(ctx, wait); {
+	for wait := time.Duration(0); sleep(ctx, wait); {
 		wait = tick
 		if err := p.step(ctx); err != nil && ctx.Err() == nil {
-			if p.vitals.fail(p.Now(), err) {
+			if p.health.fail(p.Now(), err) {
 				p.Log.Error("cannot plan alerts; will keep trying", "error", err)
 			}
 			wait = 4 * tick
@@ -79,7 +79,7 @@ func (p *planner) step(ctx context.Context) error {
 		return err
 	}
 	// The second test catches a clock that was set back.
-	if now.Before(p.nextLook) && p.nextLook.Sub(now) <= lookEvery {
+	if now.Before(p.nextPass) && p.nextPass.Sub(now) <= passInterval {
 		return nil
 	}
 	pass := &pass{planner: p, now: now, next: *p.cursor}
@@ -87,9 +87,9 @@ func (p *planner) step(ctx context.Context) error {
 		p.cursor = nil // a commit that reports failure may yet have happened
 		return err
 	}
-	p.cursor, p.nextLook = &pass.next, now.Add(lookEvery)
+	p.cursor, p.nextPass = &pass.next, now.Add(passInterval)
 	clear(p.touched)
-	p.vitals.succeed(now)
+	p.health.succeed(now)
 	return nil
 }
 
@@ -118,7 +118,7 @@ func (p *planner) readChanges(ctx context.Context, now time.Time) error {
 			return err
 		}
 		for _, change := range changes {
-			p.note(change, now)
+			p.observe(change, now)
 		}
 		if len(changes) < changesPerRead {
 			return nil
@@ -126,7 +126,7 @@ func (p *planner) readChanges(ctx context.Context, now time.Time) error {
 	}
 }
 
-func (p *planner) note(change model.Change, now time.Time) {
+func (p *planner) observe(change model.Change, now time.Time) {
 	p.cursor.Change = change.Number
 	if change.Backfill {
 		p.cursor.BackfillAt = now
@@ -134,7 +134,7 @@ func (p *planner) note(change model.Change, now time.Time) {
 	if change.Kind == model.ChangeVerdict {
 		return
 	}
-	p.nextLook = time.Time{}
+	p.nextPass = time.Time{}
 	if number, err := strconv.ParseInt(change.Subject, 10, 64); err == nil && change.Kind == model.ChangeIncident {
 		id := model.IncidentID(number)
 		p.touched[id] = p.touched[id] || !change.Backfill

@@ -33,9 +33,9 @@ func TestWhatAnHTTPStatusMeans(t *testing.T) {
 		{429, "99999999999999", maxRetryAfter},
 		{400, "", refused}, {403, "", refused}, {404, "", refused}, {410, "", refused}, {413, "", refused},
 	} {
-		err := poster{&endpoint{now: func() time.Time { return now }}}.judge(answer{code: test.code, retryAfter: test.retryAfter})
+		err := httpSender{&endpoint{now: func() time.Time { return now }}}.classify(response{code: test.code, retryAfter: test.retryAfter})
 		var got time.Duration
-		if later, ok := errors.AsType[*laterError](err); ok {
+		if later, ok := errors.AsType[*retryAfterError](err); ok {
 			got = later.wait
 		} else if unlessRefused(err) == nil {
 			got = refused
@@ -63,7 +63,7 @@ func TestAWebhooksURLReachesNoError(t *testing.T) {
 	}))
 	send := func(address string) {
 		t.Setenv("HOOK", address+"/services/"+key)
-		l := newLine(config.Destination{Type: config.DestinationSlack, URLEnv: "HOOK"}, time.Now)
+		l := newClient(config.Destination{Type: config.DestinationSlack, URLEnv: "HOOK"}, time.Now)
 		if err := l.send(t.Context(), message{alert: leafAlert(t, "")}); err == nil || strings.Contains(err.Error(), key) {
 			t.Errorf("got %v", err)
 		}
@@ -94,7 +94,7 @@ func FuzzSlackText(f *testing.F) {
 
 func TestAlertmanagerIsNeverSentAnEndBeforeAStart(t *testing.T) {
 	alert := leafAlert(t, "")
-	sender := &alertmanagerSender{poster{&endpoint{now: func() time.Time { return alert.Since.Add(-time.Minute) }}}}
+	sender := &alertmanagerSender{httpSender{&endpoint{now: func() time.Time { return alert.Since.Add(-time.Minute) }}}}
 	alert.Status, alert.ResolvedAt = model.AlertResolved, &alert.Since // by a clock that is ahead of ours
 	if got := sender.postable(alert); got.EndsAt.Before(got.StartsAt) || got.EndsAt.After(sender.now()) {
 		t.Errorf("from %v to %v", got.StartsAt, got.EndsAt)
@@ -104,7 +104,7 @@ func TestAlertmanagerIsNeverSentAnEndBeforeAStart(t *testing.T) {
 func sendMail(t *testing.T, destination config.Destination) error {
 	destination.Type, destination.From = config.DestinationSMTP, "Inquest <inquest@example.org>"
 	destination.To = []string{"gone@example.org", "Ops <ops@example.org>"}
-	return newLine(destination, time.Now).send(t.Context(), message{alert: leafAlert(t, "")})
+	return newClient(destination, time.Now).send(t.Context(), message{alert: leafAlert(t, "")})
 }
 
 func TestWhatARecipientsReplyMeans(t *testing.T) {
@@ -130,7 +130,7 @@ func TestTLS(t *testing.T) {
 	if err := os.WriteFile(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	hook := newLine(config.Destination{Type: config.DestinationWebhook, URL: web.URL, CAFile: ca}, time.Now)
+	hook := newClient(config.Destination{Type: config.DestinationWebhook, URL: web.URL, CAFile: ca}, time.Now)
 	if err := hook.send(t.Context(), message{alert: leafAlert(t, "")}); err != nil {
 		t.Errorf("https: %v", err)
 	}
@@ -155,7 +155,7 @@ func TestTLS(t *testing.T) {
 func TestTheSubjectsArePromised(t *testing.T) {
 	subjects := []string{natsSubject(message{verdict: &model.VerdictMessage{Verdict: model.Verdict{Cluster: "lab"}}})}
 	for _, kind := range model.AlertKinds() {
-		subjects = append(subjects, natsSubject(message{alert: &model.Alert{Cluster: "lab", Grade: model.Grade{Kind: kind}}}))
+		subjects = append(subjects, natsSubject(message{alert: &model.Alert{Cluster: "lab", Labels: model.Labels{Kind: kind}}}))
 	}
 	golden.Check(t, "subjects.txt", strings.Join(subjects, "\n")+"\n")
 }

@@ -39,8 +39,8 @@ func allowsPartitions(wanted []string, alert *model.Alert) bool {
 	return slices.ContainsFunc(alert.Partitions, func(partition string) bool { return slices.Contains(wanted, partition) })
 }
 
-// silencer returns the first silence that holds an alert back, or 0.
-func silencer(silences []model.Silence, alert *model.Alert) model.SilenceID {
+// matchingSilence returns the first silence that holds an alert back, or 0.
+func matchingSilence(silences []model.Silence, alert *model.Alert) model.SilenceID {
 	for i := range silences {
 		if silenced(&silences[i], alert) {
 			return silences[i].ID
@@ -49,8 +49,8 @@ func silencer(silences []model.Silence, alert *model.Alert) model.SilenceID {
 	return 0
 }
 
-// silenced errs towards speaking: a fault that reaches beyond the silence's
-// nodes is not the one that its author had in mind.
+// silenced requires the silence to cover all of an alert's nodes: a wider fault
+// is not the one that its author had in mind.
 func silenced(silence *model.Silence, alert *model.Alert) bool {
 	switch {
 	case silence.Key != "" && silence.Key != alert.Key,

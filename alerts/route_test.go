@@ -42,7 +42,7 @@ func TestRoutes(t *testing.T) {
 	s.expect("pager #1 [resolved]"+headline, "gpu #1 [resolved]"+headline, "ops #1 [resolved]"+headline)
 }
 
-func TestANewDestinationHearsOfWhatFiresAndNotOfWhatIsOver(t *testing.T) {
+func TestANewDestinationGetsFiringAlertsButNotResolvedOnes(t *testing.T) {
 	s := newSite(t, "destinations: []")
 	s.drain("n1", "fan")
 	s.drain("n2", "disk")

@@ -29,55 +29,55 @@ type Service struct {
 	Now         func() time.Time
 }
 
-// Run works until ctx ends, and outlasts every failure of the store or of a destination.
+// Run works until ctx ends, and survives every failure of the store or of a destination.
 func (s Service) Run(ctx context.Context) error {
 	planner, err := newPlanner(s)
 	if err != nil {
 		return err
 	}
 	var group sync.WaitGroup
-	for _, courier := range s.couriers(planner.vitals) {
-		group.Go(func() { courier.run(ctx) })
+	for _, dispatcher := range s.dispatchers(planner.health) {
+		group.Go(func() { dispatcher.run(ctx) })
 	}
 	planner.run(ctx)
 	group.Wait()
 	return nil
 }
 
-// CatchUp says all that there is to say, without waiting to group it, and
-// delivers it. What a destination does not take stays for the next run.
+// CatchUp plans all alerts without waiting to group them, and delivers them.
+// What a destination does not accept stays for the next run.
 func (s Service) CatchUp(ctx context.Context) error {
 	planner, err := newPlanner(s)
 	if err != nil {
 		return err
 	}
-	planner.hurry = true
+	planner.flush = true
 	if err := planner.step(ctx); err != nil {
 		return fmt.Errorf("plan alerts: %w", err)
 	}
-	couriers := s.couriers(planner.vitals)
-	failures := make([]error, len(couriers))
+	dispatchers := s.dispatchers(planner.health)
+	failures := make([]error, len(dispatchers))
 	var group sync.WaitGroup
-	for i, courier := range couriers {
-		group.Go(func() { failures[i] = courier.catchUp(ctx) })
+	for i, dispatcher := range dispatchers {
+		group.Go(func() { failures[i] = dispatcher.catchUp(ctx) })
 	}
 	group.Wait()
 	return errors.Join(failures...)
 }
 
-func (s Service) couriers(vitals *vitals) []*courier {
-	var couriers []*courier
+func (s Service) dispatchers(health *health) []*dispatcher {
+	var dispatchers []*dispatcher
 	for _, destination := range s.Config.Destinations {
-		couriers = append(couriers, newAlertCourier(s, destination, vitals))
+		dispatchers = append(dispatchers, newAlertDispatcher(s, destination, health))
 		if destination.WantsVerdicts() {
-			couriers = append(couriers, newVerdictCourier(s, destination))
+			dispatchers = append(dispatchers, newVerdictDispatcher(s, destination))
 		}
 	}
-	return couriers
+	return dispatchers
 }
 
-// pause waits, and reports whether ctx outlasted the wait.
-func pause(ctx context.Context, wait time.Duration) bool {
+// sleep waits, and reports whether ctx outlasted the wait.
+func sleep(ctx context.Context, wait time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false

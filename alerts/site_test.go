@@ -68,13 +68,13 @@ func (s *site) restart() {
 // wait lets time pass, with the planner running.
 func (s *site) wait(length time.Duration) {
 	s.t.Helper()
-	stride := max(lookEvery, length/20)
+	stride := max(passInterval, length/20)
 	for end := s.now.Add(length); ; s.now = s.now.Add(min(stride, end.Sub(s.now))) {
 		if err := s.planner.step(s.t.Context()); err != nil {
 			if s.full == nil {
 				s.t.Fatal(err)
 			}
-			s.planner.vitals.fail(s.now, err)
+			s.planner.health.fail(s.now, err)
 		}
 		if !s.now.Before(end) {
 			return

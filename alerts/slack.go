@@ -19,7 +19,7 @@ const (
 
 // slackSender posts to an incoming webhook of Slack, Mattermost or Rocket.Chat.
 // It uses only the field "text", which all of them know.
-type slackSender struct{ poster }
+type slackSender struct{ httpSender }
 
 func (s *slackSender) send(ctx context.Context, m message) error {
 	body, err := json.Marshal(struct {

@@ -21,7 +21,7 @@ import (
 type smtpSender struct{ *endpoint }
 
 func (s *smtpSender) send(ctx context.Context, m message) error {
-	letter, err := s.compose(m)
+	email, err := s.compose(m)
 	if err != nil {
 		return &refusedError{err}
 	}
@@ -30,41 +30,41 @@ func (s *smtpSender) send(ctx context.Context, m message) error {
 		return err
 	}
 	defer session.Close()
-	err = transmit(session, letter)
+	err = transmit(session, email)
 	_ = session.Quit() // whatever it answers, the mail's fate is settled
 	return err
 }
 
 func (s *smtpSender) compose(m message) (*mail.Msg, error) {
-	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
-	if err := errors.Join(letter.From(s.From), letter.To(s.To...)); err != nil {
+	email := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	if err := errors.Join(email.From(s.From), email.To(s.To...)); err != nil {
 		return nil, err
 	}
-	letter.Subject(clip(Headline(m.alert), maxLine))
-	letter.SetDateWithValue(s.now())
-	letter.SetMessageIDWithValue(mailID(m.id()))
-	letter.SetGenHeader(mail.HeaderReferences, "<"+mailID(m.alert.Key)+">")
-	letter.SetGenHeader("Auto-Submitted", "auto-generated")
-	letter.SetGenHeader("X-Inquest-Key", m.alert.Key)
-	letter.SetGenHeader("X-Inquest-Status", string(m.alert.Status))
-	letter.SetBodyString(mail.TypeTextPlain, Body(m.alert, s.now().Location()))
-	return letter, nil
+	email.Subject(clip(Headline(m.alert), maxLine))
+	email.SetDateWithValue(s.now())
+	email.SetMessageIDWithValue(mailID(m.id()))
+	email.SetGenHeader(mail.HeaderReferences, "<"+mailID(m.alert.Key)+">")
+	email.SetGenHeader("Auto-Submitted", "auto-generated")
+	email.SetGenHeader("X-Inquest-Key", m.alert.Key)
+	email.SetGenHeader("X-Inquest-Status", string(m.alert.Status))
+	email.SetBodyString(mail.TypeTextPlain, Body(m.alert, s.now().Location()))
+	return email, nil
 }
 
 func mailID(id string) string { return fmt.Sprintf("%.16x@inquest", sha256.Sum256([]byte(id))) }
 
 // transmit differs from the library's own in that one dead address does not
 // keep the mail from the others.
-func transmit(session *smtp.Client, letter *mail.Msg) error {
-	from, _ := letter.GetSender(false) // compose has set both
-	recipients, _ := letter.GetRecipients()
+func transmit(session *smtp.Client, email *mail.Msg) error {
+	from, _ := email.GetSender(false) // compose has set both
+	recipients, _ := email.GetRecipients()
 	if err := session.Mail(from); err != nil {
-		return judgeSMTP("sender "+from, err)
+		return classifySMTP("sender "+from, err)
 	}
 	var refused []error
 	for _, recipient := range recipients {
-		err := judgeSMTP("recipient "+recipient, session.Rcpt(recipient))
-		if _, forGood := errors.AsType[*refusedError](err); forGood {
+		err := classifySMTP("recipient "+recipient, session.Rcpt(recipient))
+		if _, permanent := errors.AsType[*refusedError](err); permanent {
 			refused = append(refused, err)
 		} else if err != nil {
 			return err
@@ -75,13 +75,13 @@ func transmit(session *smtp.Client, letter *mail.Msg) error {
 	}
 	data, err := session.Data()
 	if err == nil {
-		_, err = letter.WriteTo(data)
+		_, err = email.WriteTo(data)
 	}
 	if err == nil {
 		err = data.Close()
 	}
 	if err != nil {
-		return judgeSMTP("the mail", err)
+		return classifySMTP("the mail", err)
 	}
 	if len(refused) > 0 {
 		return fmt.Errorf("sent to all but: %w", errors.Join(refused...))
@@ -89,9 +89,9 @@ func transmit(session *smtp.Client, letter *mail.Msg) error {
 	return nil
 }
 
-// judgeSMTP takes a 5xx reply for a refusal, but not 53x: those ask for a login
-// or for TLS, and the mail will do once that is mended.
-func judgeSMTP(what string, err error) error {
+// classifySMTP takes a 5xx reply for a refusal, but not 53x: those ask for a login
+// or for TLS, and the mail will be accepted once that is fixed.
+func classifySMTP(what string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -104,7 +104,7 @@ func judgeSMTP(what string, err error) error {
 
 // dial returns a session that is greeted, encrypted and logged in, and ends with ctx.
 func (s *smtpSender) dial(ctx context.Context) (*smtp.Client, error) {
-	a, err := s.access()
+	a, err := s.credentials()
 	if err != nil {
 		return nil, err
 	}

@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// criticalBlindness is how long a source fails before that is critical.
-	criticalBlindness = 15 * time.Minute
+	// criticalSourceDowntime is how long a source fails before that is critical.
+	criticalSourceDowntime = 15 * time.Minute
 
-	topicFailing    = "failing"
-	topicUnreadable = "unreadable"
+	groupFailing    = "failing"
+	groupUnreadable = "unreadable"
 )
 
 func (p *pass) planSources() {
-	recovered := map[string]*draft{}
+	recovered := map[string]*trackedAlert{}
 	for _, d := range p.firing(model.AlertSource) {
 		recovered[d.Source] = d
 	}
@@ -42,44 +42,44 @@ func (p *pass) planSources() {
 	p.planStoreRecovery()
 }
 
-func (p *pass) describeSource(d *draft, source *model.SourceHealth) {
+func (p *pass) describeSource(d *trackedAlert, source *model.SourceHealth) {
 	d.Source, d.URL = source.Name, p.link()
-	d.Advice = []model.Advice{{Text: "Try each source, on the daemon's host.", Command: "inquest check"}}
+	d.Advice = []model.Advice{{Text: "Test each source, on the daemon's host.", Command: "inquest check"}}
 	d.raise(model.AlertWarning)
 	if source.FailingSince.IsZero() {
-		d.notes.Topic = topicUnreadable
+		d.meta.Group = groupUnreadable
 		d.Title = "Source " + source.Name + " has many rows that cannot be read"
 		d.Summary = "Those rows are skipped, so failures may be missed. Has the format changed, or the scheduler been upgraded?"
 		d.Evidence = []model.Evidence{daemonEvidence(source.SurgeSince, source.LastSkip)}
 		return
 	}
-	if d.notes.Topic == topicUnreadable {
+	if d.meta.Group == groupUnreadable {
 		d.worsen()
 	}
-	d.notes.Topic = topicFailing
+	d.meta.Group = groupFailing
 	d.Title = "Source " + source.Name + " is failing"
-	d.Summary = "inquest cannot see what this source reports, so the absence of other alerts proves nothing."
+	d.Summary = "inquest cannot see what this source reports, so it may be missing faults."
 	d.Evidence = []model.Evidence{daemonEvidence(source.FailingSince, source.Problem)}
-	if p.now.Sub(source.FailingSince) >= criticalBlindness {
+	if p.now.Sub(source.FailingSince) >= criticalSourceDowntime {
 		d.raise(model.AlertCritical)
 	}
 }
 
-// planStoreRecovery records and resolves the alert that was sent, past the
-// store, while the store could not be written.
+// planStoreRecovery records and resolves the alert that was sent
+// directly while the store could not be written.
 func (p *pass) planStoreRecovery() {
-	trouble := p.vitals.trouble()
-	if trouble == nil {
+	storeAlert := p.health.storeAlert()
+	if storeAlert == nil {
 		return
 	}
-	d := &draft{Alert: *trouble, stored: &model.AlertRecord{Alert: *trouble}}
+	d := &trackedAlert{Alert: *storeAlert, stored: &model.AlertRecord{Alert: *storeAlert}}
 	for _, destination := range p.Config.Destinations {
-		if routed(destination.Routes, trouble) {
-			d.markTold(destination.Label())
+		if routed(destination.Routes, storeAlert) {
+			d.markSent(destination.Label())
 		}
 	}
 	d.resolve(model.EventResolved, p.now, "The store works again, and inquest is catching up.")
-	p.drafts = append(p.drafts, d)
+	p.alerts = append(p.alerts, d)
 }
 
 // sourceDaemon marks evidence that is the daemon's own observation.

@@ -8,7 +8,7 @@ import (
 	"inquest/internal/model"
 )
 
-func TestABlindSourceIsToldAndResolvesNothingElse(t *testing.T) {
+func TestAFailingSourceIsReportedAndResolvesNothingElse(t *testing.T) {
 	s := newSite(t, "")
 	s.drain("n1", "fan")
 	s.sources = []model.SourceHealth{{Name: "slurm-nodes", FailingSince: s.now, Problem: "scontrol: no answer"}}
@@ -19,11 +19,11 @@ func TestABlindSourceIsToldAndResolvesNothingElse(t *testing.T) {
 	s.wait(time.Hour)
 	s.expect("all #2 [critical, update] lab: Source slurm-nodes is failing")
 	s.sources[0] = model.SourceHealth{Name: "slurm-nodes"}
-	s.wait(lookEvery)
+	s.wait(passInterval)
 	s.expect("all #2 [resolved] lab: Source slurm-nodes is failing")
 }
 
-func TestASurgeOfUnreadableRowsIsToldAtOnce(t *testing.T) {
+func TestASurgeOfUnreadableRowsIsReportedAtOnce(t *testing.T) {
 	s := newSite(t, "")
 	s.sources = []model.SourceHealth{{Name: "lsf-jobs", SurgeSince: s.now, LastSkip: "lsb.acct:7: too few fields"}}
 	s.wait(0)

@@ -7,14 +7,9 @@ import (
 	"inquest/internal/model"
 )
 
-// Store is all that the package needs to know and keep of one cluster.
+// Store is what the package reads and writes of one cluster. Incidents need not
+// list their victims. Writes fail unless this daemon is the cluster's active one.
 type Store interface {
-	Facts
-	Ledger
-}
-
-// Facts is what alerts are drawn from. Incidents need not list their victims.
-type Facts interface {
 	// Changes returns the oldest entries of the change log after a number.
 	Changes(ctx context.Context, after int64, limit int) ([]model.Change, error)
 	// Verdicts leaves out those that are no longer stored.
@@ -32,11 +27,7 @@ type Facts interface {
 	Maintenance(ctx context.Context, since, until time.Time) ([]model.Maintenance, error)
 	Sources(ctx context.Context) ([]model.SourceHealth, error)
 	Digest(ctx context.Context, from, to time.Time) (model.Digest, error)
-}
 
-// Ledger is what has been said, and to whom. Its writes fail unless this daemon
-// is the cluster's active one.
-type Ledger interface {
 	// CheckActive fails if another daemon may have taken over.
 	CheckActive(ctx context.Context) error
 	// Silences returns those that have not expired at a moment.

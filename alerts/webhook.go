@@ -6,7 +6,7 @@ import (
 )
 
 // webhookSender posts each alert as its documented JSON.
-type webhookSender struct{ poster }
+type webhookSender struct{ httpSender }
 
 func (w *webhookSender) send(ctx context.Context, m message) error {
 	body, err := m.json()

@@ -16,13 +16,13 @@ import (
 type Alerts struct {
 	// GroupWait is how long a lost node waits for its neighbours, or its incident.
 	GroupWait Duration `yaml:"group_wait"`
-	// SourceWait is how long a source, or the store, may fail before that is told.
+	// SourceWait is how long a source, or the store, may fail before an alert is raised.
 	SourceWait Duration `yaml:"source_wait"`
 	// Heartbeat is the time between heartbeats, for routes that ask for them.
 	Heartbeat Duration `yaml:"heartbeat"`
 	// Digest is a cron schedule. With none, no digest is sent.
 	Digest string `yaml:"digest"`
-	// Maintenance also tells of nodes that are taken out on purpose.
+	// Maintenance also raises alerts for nodes that are in maintenance.
 	Maintenance bool `yaml:"maintenance"`
 	// QuoteOutput lets messages carry lines of job output.
 	QuoteOutput bool `yaml:"quote_output"`

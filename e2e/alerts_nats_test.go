@@ -49,7 +49,7 @@ func TestNATSWithoutJetStream(t *testing.T) {
 	if err != nil || conn.Flush() != nil {
 		t.Fatal(err)
 	}
-	awaitTestAlert(t, server.URL, "", model.CheckOK, "took")
+	awaitTestAlert(t, server.URL, "", model.CheckOK, "accepted")
 	if got, err := subscription.NextMsg(rig.Patience); err != nil || got.Subject != "inquest.alerts.a_b.test" {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -76,8 +76,8 @@ func TestNATSCredentialsAndPermissions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	awaitTestAlert(t, server.URL, "user: writer"+password, model.CheckOK, "took")
-	awaitTestAlert(t, server.URL, "user: admin"+password, model.CheckOK, "took")
+	awaitTestAlert(t, server.URL, "user: writer"+password, model.CheckOK, "accepted")
+	awaitTestAlert(t, server.URL, "user: admin"+password, model.CheckOK, "accepted")
 	if info, err := stream.Info(t.Context()); err != nil || info.State.Msgs < 2 {
 		t.Errorf("the site's stream has %+v, %v", info, err)
 	}
@@ -99,5 +99,5 @@ func TestNATSOverTLSWithAToken(t *testing.T) {
 		fmt.Sprintf("tls {cert_file: %q, key_file: %q}", certificate, writePEM("PRIVATE KEY", key)))
 	token := "token_file: " + rig.WriteFile(t, "token", "open-sesame")
 	awaitTestAlert(t, server.URL, token, model.CheckFailed, "certificate")
-	awaitTestAlert(t, server.URL, token+", ca_file: "+certificate, model.CheckOK, "took")
+	awaitTestAlert(t, server.URL, token+", ca_file: "+certificate, model.CheckOK, "accepted")
 }

@@ -13,7 +13,7 @@ type AlertKind string
 const (
 	AlertIncident  AlertKind = "incident"
 	AlertNodes     AlertKind = "nodes"
-	AlertSource    AlertKind = "source" // the daemon's own blindness
+	AlertSource    AlertKind = "source" // a source or the store is failing
 	AlertDigest    AlertKind = "digest"
 	AlertHeartbeat AlertKind = "heartbeat"
 	AlertTest      AlertKind = "test" // from `inquest check --send`, which ignores routes
@@ -46,7 +46,7 @@ type AlertStatus string
 const (
 	AlertFiring   AlertStatus = "firing"
 	AlertResolved AlertStatus = "resolved"
-	AlertNotice   AlertStatus = "notice" // about no fault, so it never resolves
+	AlertNotice   AlertStatus = "notice" // not about a fault, so it never resolves
 )
 
 // AlertEvent is the latest thing about an alert that was worth a message.
@@ -60,14 +60,14 @@ const (
 	EventFolded   AlertEvent = "folded" // the fault lasts, under its incident's alert
 )
 
-// Grade is the part of an alert that routes and labels are made from, and that
+// Labels are the fields of an alert that routes match on, and that
 // can change while it fires.
-type Grade struct {
+type Labels struct {
 	Kind     AlertKind     `json:"kind"`
 	Severity AlertSeverity `json:"severity"`
 }
 
-// Alert is what admins are told of one fault. Its lists are never null in JSON.
+// Alert is the report of one fault to admins. Its lists are never null in JSON.
 type Alert struct {
 	Version int `json:"version"`
 	// Key is opaque, and stays the same from the first message to the last.
@@ -76,9 +76,9 @@ type Alert struct {
 	UpdatedAt time.Time `json:"updated_at"`
 
 	Cluster string `json:"cluster"`
-	Grade
-	// Formerly is set in a message whose destination was last told another grade.
-	Formerly Grade       `json:"formerly,omitzero"`
+	Labels
+	// Formerly is set in a message whose destination was last sent other labels.
+	Formerly Labels      `json:"formerly,omitzero"`
 	Status   AlertStatus `json:"status"`
 	Event    AlertEvent  `json:"event"`
 

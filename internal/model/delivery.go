@@ -8,8 +8,8 @@ import (
 // AlertRecord is an alert as it is stored.
 type AlertRecord struct {
 	Alert Alert
-	// Notes are package alerts' own, such as who has been told what.
-	Notes []byte
+	// Meta is private to package alerts: for example, which destinations were sent what.
+	Meta []byte
 }
 
 // Dispatch is one message that waits for one destination.
@@ -51,7 +51,7 @@ type Delivery struct {
 	Refused int `json:"refused"`
 }
 
-// Refusal is a message that a destination would not take, and never will.
+// Refusal is a message that a destination has permanently refused.
 type Refusal struct {
 	Cluster     string          `json:"cluster"`
 	Destination string          `json:"destination"`
@@ -63,7 +63,7 @@ type Refusal struct {
 	Message     json.RawMessage `json:"message"`
 }
 
-// Digest is what a period came to.
+// Digest sums up a period.
 type Digest struct {
 	Attempts int
 	// Failures has an entry for each pair of cause and blame that occurred.

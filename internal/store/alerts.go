@@ -34,7 +34,7 @@ func (v *View) IncidentAlert(ctx context.Context, id model.IncidentID) (*model.A
 
 func scanAlert(rows *sql.Rows) (record model.AlertRecord, err error) {
 	var body []byte
-	if err = rows.Scan(&record.Notes, &body); err == nil {
+	if err = rows.Scan(&record.Meta, &body); err == nil {
 		err = json.Unmarshal(body, &record.Alert)
 	}
 	return record, err
@@ -52,7 +52,7 @@ func (a Alerting) SavePlan(ctx context.Context, plan model.AlertPlan) error {
 			if alert.Status != model.AlertFiring {
 				ended = alert.UpdatedAt.Unix()
 			}
-			alerts = append(alerts, []any{tx.key, alert.Key, alert.Incident, ended, string(plan.Records[i].Notes), bodyOf(alert)})
+			alerts = append(alerts, []any{tx.key, alert.Key, alert.Incident, ended, string(plan.Records[i].Meta), bodyOf(alert)})
 		}
 		for i := range plan.Dispatches {
 			d := &plan.Dispatches[i]

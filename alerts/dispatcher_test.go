@@ -18,17 +18,17 @@ var (
 	errAway     = errors.New("connection refused")
 )
 
-// script is a sender that fails as it is told, and then takes everything.
-type script struct {
+// scriptedSender is a sender that fails as it is told, and then takes everything.
+type scriptedSender struct {
 	sender
 	failures []error
 	took     []string
 	kept     []model.Alert
 }
 
-var _ keeper = (*script)(nil)
+var _ refresher = (*scriptedSender)(nil)
 
-func (s *script) send(_ context.Context, m message) error {
+func (s *scriptedSender) send(_ context.Context, m message) error {
 	if len(s.failures) > 0 {
 		failure := s.failures[0]
 		s.failures = s.failures[1:]
@@ -42,12 +42,12 @@ func (s *script) send(_ context.Context, m message) error {
 	return nil
 }
 
-func (s *script) keepAlive(_ context.Context, alerts []model.Alert) error {
+func (s *scriptedSender) refresh(_ context.Context, alerts []model.Alert) error {
 	s.kept = alerts
 	return nil
 }
 
-func (s *script) expect(t *testing.T, want ...string) {
+func (s *scriptedSender) expect(t *testing.T, want ...string) {
 	t.Helper()
 	if diff := cmp.Diff(want, s.took); diff != "" {
 		t.Fatalf("delivered (-want +got):\n%s", diff)
@@ -55,15 +55,15 @@ func (s *script) expect(t *testing.T, want ...string) {
 	s.took = nil
 }
 
-func (s *site) courier(far *script) *courier {
-	c := newAlertCourier(s.service, s.service.Config.Destinations[0], s.planner.vitals)
-	c.line.sender = far
+func (s *site) dispatcher(stub *scriptedSender) *dispatcher {
+	c := newAlertDispatcher(s.service, s.service.Config.Destinations[0], s.planner.health)
+	c.client.sender = stub
 	return c
 }
 
-func (s *site) round(c *courier) {
+func (s *site) sendPending(c *dispatcher) {
 	s.t.Helper()
-	if err := c.round(s.t.Context()); err != nil {
+	if err := c.sendPending(s.t.Context()); err != nil {
 		s.t.Fatal(err)
 	}
 }
@@ -85,21 +85,21 @@ func siteWithTwoMessages(t *testing.T) *site {
 
 func TestFailuresBackOffAndKeepTheOrder(t *testing.T) {
 	s := siteWithTwoMessages(t)
-	far := &script{failures: []error{errAway, errAway, &laterError{errAway, 10 * time.Minute}, errAway, errAway, errAway, errAway}}
-	c := s.courier(far)
+	stub := &scriptedSender{failures: []error{errAway, errAway, &retryAfterError{errAway, 10 * time.Minute}, errAway, errAway, errAway, errAway}}
+	c := s.dispatcher(stub)
 	for _, want := range []time.Duration{1, 2, 600, 8, 16, 30, 30} {
 		want *= time.Second
-		if got := c.waitAfter(c.round(t.Context())); (got-want).Abs() > want/4 || want > lastRetry && got < want {
+		if got := c.waitAfter(c.sendPending(t.Context())); (got-want).Abs() > want/4 || want > maxBackoff && got < want {
 			t.Errorf("waits %v, want about %v", got, want)
 		}
 	}
 	if got := s.deliveries["all/alerts"]; got.Position != 0 || got.Problem != errAway.Error() || got.FailingSince.IsZero() {
 		t.Errorf("while it fails: %+v", got)
 	}
-	s.round(c)
-	far.expect(t, fanOpened, fanResolved)
-	s.round(s.courier(far)) // after a restart
-	far.expect(t)
+	s.sendPending(c)
+	stub.expect(t, fanOpened, fanResolved)
+	s.sendPending(s.dispatcher(stub)) // after a restart
+	stub.expect(t)
 	if got := s.deliveries["all/alerts"]; got.Problem != "" || !got.FailingSince.IsZero() {
 		t.Errorf("afterwards: %+v", got)
 	}
@@ -107,10 +107,10 @@ func TestFailuresBackOffAndKeepTheOrder(t *testing.T) {
 
 func TestARefusalIsKeptAndCountedAndHoldsNothingUp(t *testing.T) {
 	s := siteWithTwoMessages(t)
-	far := &script{failures: []error{&refusedError{errors.New("400 Bad Request")}}}
-	c := s.courier(far)
-	s.round(c)
-	far.expect(t, fanResolved)
+	stub := &scriptedSender{failures: []error{&refusedError{errors.New("400 Bad Request")}}}
+	c := s.dispatcher(stub)
+	s.sendPending(c)
+	stub.expect(t, fanResolved)
 	if len(s.refusals) != 1 || s.refusals[0].Reason != "400 Bad Request" || s.refusals[0].MessageID != s.last().Key+":1" {
 		t.Errorf("refusals: %+v", s.refusals)
 	}
@@ -120,76 +120,76 @@ func TestARefusalIsKeptAndCountedAndHoldsNothingUp(t *testing.T) {
 }
 
 func TestAReplacedDaemonSendsNothing(t *testing.T) {
-	s, far := siteWithTwoMessages(t), &script{}
+	s, stub := siteWithTwoMessages(t), &scriptedSender{}
 	s.replaced = errors.New("the lease is another's")
-	if err := s.courier(far).round(t.Context()); !errors.Is(err, s.replaced) {
+	if err := s.dispatcher(stub).sendPending(t.Context()); !errors.Is(err, s.replaced) {
 		t.Errorf("got %v", err)
 	}
-	far.expect(t)
+	stub.expect(t)
 }
 
-func TestAFullDiskIsToldAndRepeatsNothing(t *testing.T) {
-	s, far := siteWithTwoMessages(t), &script{}
-	c := s.courier(far)
+func TestAFullDiskIsReportedAndRepeatsNothing(t *testing.T) {
+	s, stub := siteWithTwoMessages(t), &scriptedSender{}
+	c := s.dispatcher(stub)
 	s.full = errDiskFull
-	s.round(c)
-	far.expect(t, fanOpened, fanResolved)
+	s.sendPending(c)
+	stub.expect(t, fanOpened, fanResolved)
 	s.wait(2 * time.Minute)
-	s.round(c)
-	s.round(c)
-	far.expect(t, "[critical] lab: The store is failing")
+	s.sendPending(c)
+	s.sendPending(c)
+	stub.expect(t, "[critical] lab: The store is failing")
 	s.full = nil
 	s.wait(time.Minute)
-	s.round(c)
-	s.round(s.courier(far))
-	far.expect(t, "[resolved] lab: The store is failing")
+	s.sendPending(c)
+	s.sendPending(s.dispatcher(stub))
+	stub.expect(t, "[resolved] lab: The store is failing")
 }
 
 func TestHeartbeatsGoOnlyWhereAskedAndOnlyWhileAllIsWell(t *testing.T) {
 	const beat = "[info] lab: inquest is running"
-	s, far := newSite(t, destinations("deadman {kinds: [heartbeat]}")), &script{}
-	c := s.courier(far)
+	s, stub := newSite(t, destinations("deadman {kinds: [heartbeat]}")), &scriptedSender{}
+	c := s.dispatcher(stub)
 	run := func(halfMinutes int) {
 		for range halfMinutes {
 			s.wait(30 * time.Second)
-			s.round(c)
+			s.sendPending(c)
 		}
 	}
 	run(4)
-	far.expect(t, beat, beat)
+	stub.expect(t, beat, beat)
 	s.full = errDiskFull
 	run(6)
-	far.expect(t)
+	stub.expect(t)
 	s.full = nil
 	run(1)
-	far.expect(t, beat)
+	stub.expect(t, beat)
 	s.now = s.now.Add(time.Hour) // the planner hangs
-	s.round(c)
-	far.expect(t)
+	s.sendPending(c)
+	stub.expect(t)
 
 	s.configure(destinations("pager {severities: [info]}"))
-	c = s.courier(far)
+	c = s.dispatcher(stub)
 	run(4)
-	far.expect(t)
+	stub.expect(t)
 }
 
-func TestKeepingAliveDoesNotGetRoundASilence(t *testing.T) {
-	s, far := newSite(t, ""), &script{}
-	c := s.courier(far)
+func TestRefreshingDoesNotGetRoundASilence(t *testing.T) {
+	s, stub := newSite(t, ""), &scriptedSender{}
+	c := s.dispatcher(stub)
 	s.drain("n1", "fan")
 	s.wait(time.Minute)
 	s.silences = []model.Silence{{ID: 1, ExpiresAt: s.now.Add(time.Hour)}}
 	s.drain("n[2-40]", "fan")
 	s.drain("n50", "disk")
 	s.wait(time.Minute)
-	s.round(c)
-	if len(far.kept) != 1 || far.kept[0].Severity != model.AlertWarning {
-		t.Errorf("kept alive: %+v", far.kept)
+	s.sendPending(c)
+	if len(stub.kept) != 1 || stub.kept[0].Severity != model.AlertWarning {
+		t.Errorf("kept alive: %+v", stub.kept)
 	}
 }
 
 func TestVerdictsArePublishedInTheirPresentRevision(t *testing.T) {
-	s, far := newSite(t, ""), &script{}
+	s, stub := newSite(t, ""), &scriptedSender{}
 	judge := func(job int64, cause model.Cause) {
 		id := model.NewAttemptID("lab", job, s.now)
 		verdict := model.Verdict{ID: id, Job: fmt.Sprint(job), Revision: s.verdicts[id].Revision + 1}
@@ -197,17 +197,17 @@ func TestVerdictsArePublishedInTheirPresentRevision(t *testing.T) {
 		s.verdicts[id] = verdict
 		s.change(model.ChangeVerdict, id.String(), verdict.Revision)
 	}
-	c := newVerdictCourier(s.service, s.service.Config.Destinations[0])
-	c.line.sender = far
+	c := newVerdictDispatcher(s.service, s.service.Config.Destinations[0])
+	c.client.sender = stub
 	judge(1, model.CauseAppCrash)
 	judge(2, model.CauseNone)
 	s.down("n[1-300]")
 	judge(3, model.CauseUnknown)
 	judge(1, model.CauseHardware)
-	s.round(c)
+	s.sendPending(c)
 	hidden := fmt.Sprint([]model.Evidence{{Source: model.SourceOutput, Line: 1, Text: "(job output is not quoted)"}})
-	far.expect(t, "3:1 unknown "+hidden, "1:2 hardware "+hidden)
+	stub.expect(t, "3:1 unknown "+hidden, "1:2 hardware "+hidden)
 	judge(3, model.CauseNone)
-	s.round(c)
-	far.expect(t, "3:2 none "+hidden)
+	s.sendPending(c)
+	stub.expect(t, "3:2 none "+hidden)
 }

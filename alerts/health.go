@@ -7,14 +7,14 @@ import (
 	"inquest/internal/model"
 )
 
-// aliveFor is how long a pass vouches for the daemon.
-const aliveFor = 6 * lookEvery
+// healthyFor is how long after a successful pass heartbeats are still sent.
+const healthyFor = 6 * passInterval
 
-// vitals is how the planner is doing. Couriers read it to say what cannot go
-// through the store: that all is well, and that the store itself has failed.
-type vitals struct {
+// health is the planner's state. Dispatchers read it for the two messages that
+// cannot go through the store: the heartbeat, and the alert that the store fails.
+type health struct {
 	cluster string
-	wait    time.Duration // before a failure is told
+	wait    time.Duration // before a failure raises the alert
 
 	mutex        sync.Mutex
 	plannedAt    time.Time
@@ -22,14 +22,14 @@ type vitals struct {
 	alert        *model.Alert
 }
 
-func (v *vitals) succeed(now time.Time) {
+func (v *health) succeed(now time.Time) {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	v.plannedAt, v.failingSince, v.alert = now, time.Time{}, nil
 }
 
-// fail notes a failed pass, and reports whether it is the first in a row.
-func (v *vitals) fail(now time.Time, cause error) (first bool) {
+// fail records a failed pass, and reports whether it is the first in a row.
+func (v *health) fail(now time.Time, cause error) (first bool) {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	if first = v.failingSince.IsZero(); first {
@@ -39,7 +39,7 @@ func (v *vitals) fail(now time.Time, cause error) (first bool) {
 		alert := newAlert(v.cluster, model.AlertSource, "store", v.failingSince)
 		alert.Severity, alert.Source = model.AlertCritical, "store"
 		alert.Title = "The store is failing"
-		alert.Summary = "inquest can record nothing and raise no other alert until this is mended. It will then catch up by itself."
+		alert.Summary = "inquest can record nothing and raise no other alert until this is fixed. It will then catch up by itself."
 		alert.Evidence = []model.Evidence{daemonEvidence(alert.Since, cause.Error())}
 		alert.Advice = []model.Advice{{Text: "Check the store's disk, or its database server.", Command: "inquest check"}}
 		v.alert = &alert
@@ -47,14 +47,14 @@ func (v *vitals) fail(now time.Time, cause error) (first bool) {
 	return first
 }
 
-func (v *vitals) alive(now time.Time) bool {
+func (v *health) alive(now time.Time) bool {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	return v.failingSince.IsZero() && now.Sub(v.plannedAt) < aliveFor
+	return v.failingSince.IsZero() && now.Sub(v.plannedAt) < healthyFor
 }
 
-// trouble returns the alert about the store, or nil. It must not be changed.
-func (v *vitals) trouble() *model.Alert {
+// storeAlert returns the alert about the store, or nil. It must not be changed.
+func (v *health) storeAlert() *model.Alert {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	return v.alert

@@ -12,28 +12,32 @@ import (
 )
 
 const (
-	// The wait after a failure doubles from firstRetry to lastRetry.
-	firstRetry = time.Second
-	lastRetry  = 30 * time.Second
+	// The wait after a failure doubles from minBackoff to maxBackoff.
+	minBackoff = time.Second
+	maxBackoff = 30 * time.Second
 	// catchUpTries is how often CatchUp tries a destination.
 	catchUpTries = 3
 	// saveGrace lets a position be saved while the daemon stops.
 	saveGrace = 3 * time.Second
 )
 
-// parcel is a message and its place in a feed. With no message, it only moves the position.
-type parcel struct {
+// item is a message and its place in a feed. With no message, it only moves the position.
+type item struct {
 	number  int64
 	message *message
 }
 
-// courier delivers one feed to one destination, in order.
-type courier struct {
+// dispatcher delivers one feed to one destination, in order.
+type dispatcher struct {
 	Service
-	line *line
-	// fetch returns the next parcels after a position, or none.
-	fetch func(ctx context.Context, after int64) ([]parcel, error)
-	pulse *pulse // nil for verdicts
+	client *client
+	// fetch returns the next items after a position, or none.
+	fetch func(ctx context.Context, after int64) ([]item, error)
+
+	// Only the feed of alerts has these: see heartbeat.go.
+	health                   *health
+	heartbeatAt, refreshedAt time.Time
+	sentStoreAlert           string // its key
 
 	delivery model.Delivery
 	refusals []model.Refusal // not yet saved
@@ -42,13 +46,13 @@ type courier struct {
 	backoff  *backoff.ExponentialBackOff
 }
 
-func newCourier(service Service, line *line, feed model.Feed) *courier {
-	service.Log = service.Log.With("destination", line.Label(), "feed", feed)
-	c := &courier{
+func newDispatcher(service Service, client *client, feed model.Feed) *dispatcher {
+	service.Log = service.Log.With("destination", client.Label(), "feed", feed)
+	c := &dispatcher{
 		Service:  service,
-		line:     line,
-		delivery: model.Delivery{Cluster: service.Cluster, Destination: line.Label(), Feed: feed},
-		backoff:  &backoff.ExponentialBackOff{InitialInterval: firstRetry, MaxInterval: lastRetry, Multiplier: 2, RandomizationFactor: 0.2},
+		client:   client,
+		delivery: model.Delivery{Cluster: service.Cluster, Destination: client.Label(), Feed: feed},
+		backoff:  &backoff.ExponentialBackOff{InitialInterval: minBackoff, MaxInterval: maxBackoff, Multiplier: 2, RandomizationFactor: 0.2},
 	}
 	for _, how := range []outcome{outcomeDelivered, outcomeFailed, outcomeRefused} {
 		c.Metrics.sent(&c.delivery, how) // so that the first of each shows as an increase
@@ -56,21 +60,21 @@ func newCourier(service Service, line *line, feed model.Feed) *courier {
 	return c
 }
 
-func (c *courier) run(ctx context.Context) {
-	defer c.line.sender.close()
-	for wait := time.Duration(0); pause(ctx, wait); {
-		wait = c.waitAfter(c.round(ctx))
+func (c *dispatcher) run(ctx context.Context) {
+	defer c.client.sender.close()
+	for wait := time.Duration(0); sleep(ctx, wait); {
+		wait = c.waitAfter(c.sendPending(ctx))
 	}
 }
 
-func (c *courier) catchUp(ctx context.Context) error {
-	defer c.line.sender.close()
-	err := c.round(ctx)
+func (c *dispatcher) catchUp(ctx context.Context) error {
+	defer c.client.sender.close()
+	err := c.sendPending(ctx)
 	for try := 1; err != nil && try < catchUpTries; try++ {
-		if wait := c.waitAfter(err); wait > lastRetry || !pause(ctx, wait) {
+		if wait := c.waitAfter(err); wait > maxBackoff || !sleep(ctx, wait) {
 			break
 		}
-		err = c.round(ctx)
+		err = c.sendPending(ctx)
 	}
 	if err != nil {
 		return fmt.Errorf("%s for %s wait for the next run: %w", c.delivery.Feed, c.delivery.Destination, err)
@@ -78,62 +82,62 @@ func (c *courier) catchUp(ctx context.Context) error {
 	return nil
 }
 
-func (c *courier) waitAfter(err error) time.Duration {
+func (c *dispatcher) waitAfter(err error) time.Duration {
 	if err == nil {
 		return tick
 	}
 	wait := c.backoff.NextBackOff()
-	if later, ok := errors.AsType[*laterError](err); ok {
+	if later, ok := errors.AsType[*retryAfterError](err); ok {
 		wait = max(wait, later.wait)
 	}
 	return wait
 }
 
-// round sends all that is due, and stops at the first message that fails.
-func (c *courier) round(ctx context.Context) error {
+// sendPending sends all that is due, and stops at the first message that fails.
+func (c *dispatcher) sendPending(ctx context.Context) error {
 	if err := c.load(ctx); err != nil {
 		return err
 	}
 	defer c.save(ctx)
-	if err := c.pulse.tellTrouble(ctx, c); err != nil {
+	if err := c.sendStoreAlert(ctx); err != nil {
 		return err
 	}
 	for {
-		parcels, err := c.fetch(ctx, c.delivery.Position)
+		items, err := c.fetch(ctx, c.delivery.Position)
 		if err != nil {
 			return err
 		}
-		if len(parcels) == 0 {
-			return c.pulse.beat(ctx, c)
+		if len(items) == 0 {
+			return c.sendPeriodic(ctx)
 		}
-		if err := c.deliver(ctx, parcels); err != nil {
+		if err := c.deliver(ctx, items); err != nil {
 			return err
 		}
 		c.save(ctx)
 	}
 }
 
-func (c *courier) deliver(ctx context.Context, parcels []parcel) error {
+func (c *dispatcher) deliver(ctx context.Context, items []item) error {
 	// A daemon that was paused must not repeat what its successor has sent.
 	if err := c.Store.CheckActive(ctx); err != nil {
 		return err
 	}
-	for _, parcel := range parcels {
-		if parcel.message != nil {
-			err := c.note(ctx, c.line.send(ctx, *parcel.message))
+	for _, item := range items {
+		if item.message != nil {
+			err := c.record(ctx, c.client.send(ctx, *item.message))
 			if _, refused := errors.AsType[*refusedError](err); refused {
-				c.keepRefusal(parcel, err)
+				c.addRefusal(item, err)
 			} else if err != nil {
 				return err
 			}
 		}
-		c.delivery.Position, c.unsaved = parcel.number, true
+		c.delivery.Position, c.unsaved = item.number, true
 	}
 	return nil
 }
 
-// note records how an attempt to send ended, and returns its error.
-func (c *courier) note(ctx context.Context, err error) error {
+// record notes how an attempt to send ended, and returns its error.
+func (c *dispatcher) record(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err() // the destination is not to blame
 	}
@@ -152,20 +156,20 @@ func (c *courier) note(ctx context.Context, err error) error {
 	}
 	if refused {
 		c.Metrics.sent(&c.delivery, outcomeRefused).Inc()
-		c.Log.Error("a message was refused for good", "error", err)
+		c.Log.Error("a message was permanently refused", "error", err)
 	} else {
 		c.Metrics.sent(&c.delivery, outcomeDelivered).Inc()
 		c.delivery.DeliveredAt = now
 	}
 	if !c.delivery.FailingSince.IsZero() {
-		c.Log.Info("the destination answers again")
+		c.Log.Info("the destination has recovered")
 	}
 	c.delivery.FailingSince, c.delivery.Problem, c.unsaved = time.Time{}, "", true
 	c.backoff.Reset()
 	return err
 }
 
-func (c *courier) keepRefusal(refused parcel, cause error) {
+func (c *dispatcher) addRefusal(refused item, cause error) {
 	body, _ := refused.message.json() // if it has none, cause says why
 	c.refusals = append(c.refusals, model.Refusal{
 		Cluster: c.Cluster, Destination: c.delivery.Destination, Feed: c.delivery.Feed, Number: refused.number,
@@ -173,7 +177,7 @@ func (c *courier) keepRefusal(refused parcel, cause error) {
 	})
 }
 
-func (c *courier) load(ctx context.Context) error {
+func (c *dispatcher) load(ctx context.Context) error {
 	if c.loaded {
 		return nil
 	}
@@ -191,8 +195,8 @@ func (c *courier) load(ctx context.Context) error {
 }
 
 // save stores the position. If the store fails, which the planner reports, the
-// courier goes on from memory: a full disk must not hold back what is queued.
-func (c *courier) save(ctx context.Context) {
+// dispatcher goes on from memory: a full disk must not hold back what is queued.
+func (c *dispatcher) save(ctx context.Context) {
 	if !c.unsaved {
 		return
 	}
