@@ -1,73 +1,51 @@
 package safetext
 
 import (
-	"regexp"
+	"cmp"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // Redacted stands in for a secret.
 const Redacted = "[redacted]"
 
-// secret is a kind of credential: the pattern's last group is hidden.
-type secret struct {
-	// clues, in lower case, spare most lines the pattern.
-	clues   []string
-	pattern func() *regexp.Regexp
+// span is a range of bytes in a line.
+type span struct{ start, end int }
+
+// Redaction is a line, with the places of its secrets.
+type Redaction struct {
+	line    string
+	secrets []span // in order, and apart
 }
 
-func newSecret(pattern string, clues ...string) secret {
-	return secret{clues: clues, pattern: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
-}
-
-const (
-	secretName  = `(?:password|passwd|passphrase|_pwd|_pass|secret|token|credentials?|(?:api|access|secret|private|account|auth)[_-]?key)`
-	secretValue = `("[^"]+"|'[^']+'|[^\s"'&]+)`
-)
-
-var secrets = [...]secret{
-	newSecret(`://[^\s/:@]*:([^\s/]+|[^\s\d]\S*)@`, "://"),
-	newSecret(`://([\w-]{20,})@`, "://"),
-	newSecret(`(?i)[?&](?:sig|signature|x-amz-signature|x-goog-signature|key|auth|code|pwd|pass)=([^\s&"']+)`, "://"),
-	newSecret(`(?i)authorization["']?\s*[:=]\s*["']?(?:(?:bearer|basic|token|negotiate)\s+)?([^\s"']{6,})`, "authorization"),
-	newSecret(`(?i)\bbearer\s+([\w.~+/=-]{12,})`, "bearer"),
-	newSecret(`(?i)`+secretName+`["']?\s*=\s*`+secretValue, "pass", "_pwd", "secret", "token", "credential", "key"),
-	// After a colon, "token" and "key" are mostly a parser's words, with a short value.
-	newSecret(`(?i)(?:password|passphrase|secret)["']?\s*:\s*`+secretValue, "pass", "secret"),
-	newSecret(`(?i)`+secretName+`["']?\s*:\s*["']?([\w.~+/=-]{12,})`, "pass", "_pwd", "secret", "token", "credential", "key"),
-	newSecret(`(?i)--[\w-]*`+secretName+`["',]*\s+`+secretValue, "--"),
-	newSecret(`\bcurl\b.*\s(?:-u|--user)\s*[^\s:]+:(\S+)`, "curl"),
-	newSecret(`\b(?:mysql\w*|mariadb)\s(?:.*\s)?-p(\S+)`, "mysql", "mariadb"),
-	newSecret(`\bwandb login\s+(?:--\S+\s+)*(\S+)`, "wandb"),
-	newSecret(`\b((?:gh[pousr]_|github_pat_|glpat-|sk-|xox[abeprs]-|AIza|pypi-)[\w-]{20,}|hf_[A-Za-z0-9]{20,}|A[KS]IA[A-Z0-9]{16})`,
-		"gh", "github_pat_", "glpat-", "hf_", "sk-", "xox", "aiza", "pypi-", "akia", "asia"),
-	newSecret(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, "eyj"),
-	newSecret(`hooks\.slack\.com/services/(\S+)`, "hooks.slack"),
-	newSecret(`-----BEGIN [A-Z ]*PRIVATE KEY-----(.+)`, "private key"),
-}
-
-// Redact hides the credentials in a line: passwords in URLs, the values of
-// options and variables named for one, and tokens of well-known forms.
-func Redact(line string) string {
-	lower := strings.ToLower(line)
-	for _, s := range secrets {
-		for _, clue := range s.clues {
-			if strings.Contains(lower, clue) {
-				line = hide(line, s.pattern())
-				break
-			}
+// FindSecrets finds the credentials in a line: by their name, by the command
+// that takes them, by a well-known form, or because they look random.
+func FindSecrets(line string) Redaction {
+	found := slices.Concat(patternSecrets(line), randomWords(line))
+	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	r := Redaction{line: line}
+	for _, s := range found {
+		if last := len(r.secrets) - 1; last >= 0 && s.start <= r.secrets[last].end {
+			r.secrets[last].end = max(r.secrets[last].end, s.end)
+		} else {
+			r.secrets = append(r.secrets, s)
 		}
 	}
-	return line
+	return r
 }
 
-func hide(line string, pattern *regexp.Regexp) string {
-	var hidden strings.Builder
-	kept := 0
-	for _, places := range pattern.FindAllStringSubmatchIndex(line, -1) {
-		hidden.WriteString(line[kept:places[len(places)-2]])
-		hidden.WriteString(Redacted)
-		kept = places[len(places)-1]
+// Part returns line[start:end] without the secrets that the whole line shows it to hold.
+func (r Redaction) Part(start, end int) string {
+	var part strings.Builder
+	for _, s := range r.secrets {
+		if s.end > start && s.start < end && start < end {
+			part.WriteString(r.line[start:max(start, s.start)])
+			part.WriteString(Redacted)
+			start = min(s.end, end)
+		}
 	}
-	return hidden.String() + line[kept:]
+	return part.String() + r.line[start:end]
 }
+
+// Redact returns a line without its secrets.
+func Redact(line string) string { return FindSecrets(line).Part(0, len(line)) }

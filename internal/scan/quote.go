@@ -19,28 +19,16 @@ const (
 
 // newMatch quotes a line and its captures, without their secrets.
 func newMatch(line []byte, c *claim, zone *time.Location) model.Match {
-	whole := safetext.Redact(string(line))
-	text := func(name capture) string { return quoteCapture(string(c.found[name].of(line)), whole) }
-	start := 0
-	if len(whole) > maxQuote {
-		start = min(len(safetext.Redact(string(line[:c.start]))), len(whole))
+	secrets := safetext.FindSecrets(string(line))
+	text := func(name capture) string {
+		return safetext.Printable(shorten(secrets.Part(int(c.found[name].start), int(c.found[name].end)), maxCapture))
 	}
 	return model.Match{
-		Line: model.Line{Text: excerpt(whole, start)},
+		Line: model.Line{Text: excerpt(secrets.Part(0, len(line)), len(secrets.Part(0, c.start)))},
 		Time: parseTime(string(c.found[captureTime].of(line)), zone),
 		Node: text(captureNode), Peer: text(capturePeer), Rank: text(captureRank), Device: text(captureDevice),
 		Bytes: text(captureBytes), Limit: text(captureLimit), Job: text(captureJob), Detail: text(captureDetail),
 	}
-}
-
-// quoteCapture hides what the line's context shows to be a secret.
-func quoteCapture(captured, redactedLine string) string {
-	if !strings.Contains(redactedLine, captured) {
-		if captured = safetext.Redact(captured); !strings.Contains(redactedLine, captured) {
-			return safetext.Redacted
-		}
-	}
-	return safetext.Printable(shorten(captured, maxCapture))
 }
 
 // excerpt returns the part of a line around its match, which begins at start.
