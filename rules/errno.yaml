@@ -139,6 +139,7 @@
   confidence: medium
   severity: warning
   general: true
+  blame: unknown
   explanation: a file or directory does not exist
   patterns:
     - '[Nn]o such file or directory'

@@ -31,6 +31,7 @@
   confidence: medium
   severity: warning
   general: true
+  blame: unknown
   explanation: a file could not be opened
   patterns:
     - '(?i)(?:cannot|can''t|could not|couldn''t|unable to|failed to) (?:open|find|locate|access) (?:the )?(?:\w+ )?(?:file|directory)'

@@ -1,4 +1,5 @@
-# Slurm's own messages. Their prefix changed in 25.05, so none is matched by it.
+# Slurm's own messages. Since 25.05 slurmstepd prints a time in place of its name.
+# The scanner shows rules the name in either case.
 
 - id: slurm.time-limit
   cause: time-limit
@@ -535,7 +536,7 @@
   role: harmless
   explanation: Slurm's housekeeping complained, which does not harm the job
   patterns:
-    - '(?:slurmstepd\S*|srun|^error): .*(?:_is_a_lwp|_cgroup_\w+|cgroup_(?:lock|instantiate|delete)|[Uu]nable to (?:remove|destroy|move pid|unlink|get current working directory)|problem (?:deleting|with oom_pipe)|acct_gather|gather_energy|_get_joules|eio_handle_mainloop|Can''t propagate RLIMIT|task/cgroup: unable to add task)'
+    - '(?:slurmstepd\S*|srun): .*(?:_is_a_lwp|_cgroup_\w+|cgroup_(?:lock|instantiate|delete)|[Uu]nable to (?:remove|destroy|move pid|unlink|get current working directory)|problem (?:deleting|with oom_pipe)|acct_gather|gather_energy|_get_joules|eio_handle_mainloop|Can''t propagate RLIMIT|task/cgroup: unable to add task)'
     - '(?:Unable to create TMPDIR|Setting TMPDIR to /tmp|TMPDIR \[\S+\] is not writeable)'
     - '(?:srun|sbatch): [Ww][Aa][Rr][Nn][Ii][Nn][Gg]:'
     - 'spank: \S+ Plugin file not found'
@@ -642,12 +643,14 @@
   patterns:
     - 'error: (?P<detail>(?:container_[gp]_(?:join|create|stepd_create)|namespace_g_\w+|job_container/\w+|switch_g_\w+|proctrack_g_\w+|batch script setup failed|batch_stepd_step_rec_create|_fork_all_tasks|Failed mpi_\w+_prefork|mpi_g_\w+|Unable to configure MPI plugin|IO setup failed|_become_user|job_manager: exiting abnormally|Couldn''t determine user account).*)'
     - 'execve\(\): \S+/job\d+/slurm_script: (?P<detail>.+)'
+    - 'slurmstepd\S*: error: (?P<detail>(?:error in pam_setup|pam_(?:setcred|open_session): |[Uu]nable to (?:create|instantiate|initialize) (?:\w+ ){0,3}cgroup|.*Slurmd could not (?:connect IO|create|set UID)).*)'
   advice: *resubmit-or-tell
   source: https://github.com/SchedMD/slurm/blob/HEAD/src/slurmd/slurmstepd/mgr.c
   examples:
     match:
       - 'slurmstepd: error: container_g_join failed: 4120'
       - 'slurmstepd: error: execve(): /tmp/slurmd/job04120/slurm_script: No such file or directory'
+      - '[2026-03-02T09:40:00.123] error: error in pam_setup'
 
 - id: slurm.unreachable-node
   cause: launch
@@ -679,6 +682,10 @@
   examples:
     match:
       - 'srun: fatal: Could not establish a configuration source'
+      - '[2026-03-02T09:40:00.123] error: a message that no rule knows'
+      - '3: [2026-03-02T09:40:00+01:00] error: a message that no rule knows'
+    no_match:
+      - '[2026-03-02 09:40:00] error: the mesh has no cells'
 
 - id: slurm.interrupted
   cause: cancelled

@@ -10,6 +10,9 @@ type Reading struct {
 	Summary    string
 	Rule       RuleID // the one that decided
 	Decisive   Match  // its first match
+	// KeyLine is the line that best tells this failure from others, whether or not a
+	// rule knows it: Decisive, or the reason that stands above or below it.
+	KeyLine string
 	// Weak says that Cause rests on aftermath or a catch-all alone, so that any
 	// better evidence from elsewhere should win.
 	Weak bool

@@ -34,6 +34,23 @@ func skipPrefixes(line []byte, found *captures) starts {
 	}
 }
 
+// stepdName is what slurmstepd put before its errors until Slurm 25.05.
+const stepdName = "slurmstepd:"
+
+// stepdStamp returns the bracketed time that slurmstepd has put before its errors
+// since then, if the line has one. Other loggers part the date and the time with a blank.
+func stepdStamp(line []byte, stamp span, message int) span {
+	start, end := int(stamp.start)-1, int(stamp.end)+1
+	if stamp.empty() || start < 0 || end+1 != message || line[start] != '[' {
+		return span{}
+	}
+	text, time := cursor{line, message}, cursor{line, start + 1}
+	if (text.skip("error: ") || text.skip("fatal: ")) && (time.shape("9999-99-99T") || time.shape("Aaa 99 ")) {
+		return span{int32(start), int32(end)}
+	}
+	return span{}
+}
+
 // prefixEnd returns the end of the one prefix at c, or 0.
 func prefixEnd(c cursor, found *captures) int {
 	if end := timePrefix(c, found); end > 0 {

@@ -40,6 +40,7 @@ type probe struct {
 	machine    backtrack.Machine
 	memo       memo
 	buffer     []byte
+	renamed    []byte
 
 	// The rest is about the line in hand.
 	line     []byte
@@ -63,11 +64,25 @@ func (p *probe) examine(line []byte) *examination {
 	p.starts = skipPrefixes(line, &p.prefixed)
 	p.result = examination{claims: p.result.claims[:0], kind: kindOf(line, p.starts.message)}
 	p.numbers = numbersRead{digits: p.numbers.digits[:0]}
+	p.restoreStepdName()
 	p.tryCandidates()
 	if slot != nil {
 		slot.learn(line, &p.result, p.numbers)
 	}
 	return &p.result
+}
+
+// restoreStepdName lets rules see slurmstepd's name in place of its time stamp,
+// so that they need to know only one of its forms. No byte moves.
+func (p *probe) restoreStepdName() {
+	stamp := stepdStamp(p.line, p.prefixed[captureTime], p.starts.message)
+	if stamp.empty() {
+		return
+	}
+	at := int(stamp.end) - len(stepdName)
+	p.renamed = append(p.renamed[:0], p.line...)
+	copy(p.renamed[at:], stepdName)
+	p.line, p.starts = p.renamed, starts{tagged: at, message: at}
 }
 
 func (p *probe) tryCandidates() {

@@ -24,7 +24,10 @@ func outputExamples(c *Catalogue) []string {
 // with: every rule in turn, by package regexp.
 func plainClaims(m *matcher, line []byte) []string {
 	var prefixed captures
-	starts := skipPrefixes(line, &prefixed)
+	renaming := probe{line: line, starts: skipPrefixes(line, &prefixed)}
+	renaming.prefixed = prefixed
+	renaming.restoreStepdName()
+	line, starts := renaming.line, renaming.starts
 	find := func(p *pattern) (int, []int) {
 		if places := p.compiled().sure().FindSubmatchIndex(line[starts.message:]); places != nil && p.compiled().hasCaret {
 			return starts.message, places

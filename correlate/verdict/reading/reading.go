@@ -87,6 +87,7 @@ func (s *story) explain(lead *clue) model.Reading {
 		Summary:    lead.summary(),
 		Rule:       lead.rule.ID,
 		Decisive:   lead.match,
+		KeyLine:    lead.match.Text,
 		Weak:       lead.weak(),
 		Recovered:  lead.recovered,
 		FirstNode:  s.firstNode(lead),
@@ -108,6 +109,7 @@ func (s *story) unexplained() model.Reading {
 		Confidence: model.ConfidenceLow,
 		Summary:    "the output ends with what looks like an error, but no rule knows it",
 		Weak:       true,
+		KeyLine:    s.loose[len(s.loose)-1].Text,
 		Evidence:   s.evidence(nil),
 	}
 }
