@@ -13,7 +13,7 @@ import (
 )
 
 // attempt maps the record into the shared model.
-func (r *finish) attempt(cluster string, policy limitPolicy) model.Attempt {
+func (r *finishRecord) attempt(cluster string, policy limitPolicy) model.Attempt {
 	attempt := model.Attempt{
 		ID: r.id(cluster), Cluster: cluster, Scheduler: model.LSF, Job: r.typedID(), Family: r.job,
 		Name: safetext.Printable(r.ownName()), User: model.Actor{Name: safetext.Printable(r.user)},
@@ -42,7 +42,7 @@ func (r *finish) attempt(cluster string, policy limitPolicy) model.Attempt {
 
 // id tells apart the elements of an array, and the attempts of a requeued job,
 // which all share a number and a submit time.
-func (r *finish) id(cluster string) model.AttemptID {
+func (r *finishRecord) id(cluster string) model.AttemptID {
 	index, moment := max(r.index, 0), r.start
 	if r.index < 0 && len(r.ranges) > 0 {
 		index = r.ranges[0].first
@@ -54,7 +54,7 @@ func (r *finish) id(cluster string) model.AttemptID {
 }
 
 // typedID is the job as its user types it: 123, 123[4] or 123[1-9:2,20].
-func (r *finish) typedID() string {
+func (r *finishRecord) typedID() string {
 	switch {
 	case r.index > 0:
 		return fmt.Sprintf("%d[%d]", r.job, r.index)
@@ -85,7 +85,7 @@ func (r indexRange) has(index int64) bool {
 }
 
 // ownName is empty where LSF named the job after its script.
-func (r *finish) ownName() string {
+func (r *finishRecord) ownName() string {
 	if r.options&optionNamed == 0 && bytes.HasPrefix(r.script, []byte(strings.ReplaceAll(r.name, `"`, `""`))) {
 		return ""
 	}
@@ -93,7 +93,7 @@ func (r *finish) ownName() string {
 }
 
 // exit decodes a status of wait(2). A job that never ran has none.
-func (r *finish) exit() model.Exit {
+func (r *finishRecord) exit() model.Exit {
 	switch signal := int(r.waitStatus & 0x7f); {
 	case r.waitStatus < 0, r.waitStatus == 0 && r.start.IsZero():
 		return model.Exit{}
@@ -105,7 +105,7 @@ func (r *finish) exit() model.Exit {
 }
 
 // timeLimit falls back on the script's "-W [HOURS:]MINUTES", since LSF 7 logs none.
-func (r *finish) timeLimit() time.Duration {
+func (r *finishRecord) timeLimit() time.Duration {
 	if r.runLimit > 0 && r.runLimit < math.MaxInt32 {
 		return time.Duration(r.runLimit) * time.Second
 	}

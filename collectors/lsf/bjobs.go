@@ -87,7 +87,7 @@ func parseJobs(text, cluster string, policy limitPolicy, now time.Time) (model.F
 }
 
 func (row jobRow) attempt(cluster string, policy limitPolicy, now time.Time) (model.Attempt, error) {
-	r := finish{
+	r := finishRecord{
 		uid: -1, waitStatus: -1, status: statusDone, reason: reasonNumber(row.ExitReason),
 		user: row.User, queue: row.Queue, project: row.Project, resources: row.Resources,
 		cwd: under(under("~", row.SubmitDir), row.ExecDir), out: row.Out, errors: row.Errors,

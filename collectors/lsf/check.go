@@ -67,7 +67,7 @@ func (c *Collector) checkSite(ctx context.Context) model.CheckResult {
 // checkLog reads a log's last records. unreadable is how bad it is not to be able to.
 func (c *Collector) checkLog(ctx context.Context, file string, unreadable model.CheckStatus, use func(*fields, header)) model.CheckResult {
 	result := model.CheckResult{Name: "lsf " + file, Status: model.CheckOK}
-	var damaged damage
+	var damaged skipList
 	var newest time.Time
 	path, err := c.logPath(ctx, file)
 	if err == nil {

@@ -41,7 +41,7 @@ type Collector struct {
 
 var _ model.Checker = (*Collector)(nil)
 
-// New reads lsf.conf. What is amiss is reported by the other methods.
+// New reads lsf.conf. Any problem is reported by the other methods.
 func New(section config.LSF, runner command.Runner) *Collector {
 	c := &Collector{section: section, site: discover(section), runner: runner, now: time.Now, zone: time.Local}
 	c.name = cmp.Or(section.Cluster, only(c.site.clusters))
@@ -62,7 +62,7 @@ func (c *Collector) ClusterName(ctx context.Context) (string, error) {
 		text, _ := c.run(ctx, "lsid") // without it, the files' lack is the cause to mend
 		match := clusterLine.FindStringSubmatch(text)
 		if match == nil {
-			return "", c.site.nameless()
+			return "", c.site.errNoClusterName()
 		}
 		c.name = match[1]
 	}
@@ -76,8 +76,8 @@ func (c *Collector) Sources(cluster string) []model.Source {
 		sources = append(sources, hostSource{c})
 	}
 	sources = append(sources,
-		&eventSource{journal: journal{collector: c, file: eventsFile}},
-		&jobSource{journal: journal{collector: c, file: accountingFile}, cluster: cluster})
+		&eventSource{logFollower: logFollower{collector: c, file: eventsFile}},
+		&jobSource{logFollower: logFollower{collector: c, file: accountingFile}, cluster: cluster})
 	if c.has("bjobs") {
 		sources = append(sources, &liveSource{collector: c, cluster: cluster})
 	}
@@ -98,7 +98,7 @@ func (c *Collector) logPath(ctx context.Context, file string) (string, error) {
 		return filepath.Join(c.section.LogDir, file), nil
 	}
 	if c.site.confErr != nil {
-		return "", c.site.nameless()
+		return "", c.site.errNoClusterName()
 	}
 	name, err := c.ClusterName(ctx)
 	return filepath.Join(c.site.shareDir(), name, "logdir", file), err

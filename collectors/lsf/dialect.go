@@ -24,11 +24,11 @@ func (d Dialect) AskMemory(attempt *model.Attempt, bytesPerNode int64) string {
 	if d.policy.perTask && attempt.CPUs > 0 {
 		size = divideUp(size*int64(max(attempt.NodeCount, 1)), int64(attempt.CPUs))
 	}
-	reservation := "rusage[mem=" + spellSize(size, d.policy.reservationUnit) + "]"
-	return "-M " + spellSize(size, d.policy.limitUnit) + " -R " + safetext.ShellWord(reservation)
+	reservation := "rusage[mem=" + formatSize(size, d.policy.reservationUnit) + "]"
+	return "-M " + formatSize(size, d.policy.limitUnit) + " -R " + safetext.ShellWord(reservation)
 }
 
-func spellSize(size, unit int64) string {
+func formatSize(size, unit int64) string {
 	switch {
 	case unit > 0:
 		return strconv.FormatInt(divideUp(size, unit), 10)

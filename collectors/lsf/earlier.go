@@ -28,7 +28,7 @@ func (f finder) EarlierRuns(ctx context.Context, attempts []model.Attempt) ([]mo
 	}
 	lacking := len(runs)
 	s.enough = func(time.Time) bool { return lacking == 0 }
-	err := f.search(ctx, s, func(r *finish, err error) {
+	err := f.search(ctx, s, func(r *finishRecord, err error) {
 		key := series{r.user, r.name}
 		if found, wanted := runs[key]; wanted && err == nil && r.status&statusExit == 0 && r.peakKB > 0 {
 			if runs[key] = append(found, r.attempt(f.cluster, f.collector.site.policy)); len(runs[key]) == earlierRuns {

@@ -15,8 +15,8 @@ const (
 	hostClose = 2
 )
 
-// maxPlacedJobs bounds how many running jobs' hosts are remembered.
-const maxPlacedJobs = 2_000_000
+// maxRunningJobs bounds how many running jobs' hosts are remembered.
+const maxRunningJobs = 2_000_000
 
 // jobKey is a job, or one element of an array.
 type jobKey struct {
@@ -24,8 +24,8 @@ type jobKey struct {
 	Index int64 `json:"index,omitempty"`
 }
 
-// absence is the beginning of a period out of service.
-type absence struct {
+// downtime is the beginning of a period out of service.
+type downtime struct {
 	Start   int64  `json:"start"`
 	Comment string `json:"comment,omitempty"`
 	By      string `json:"by,omitempty"`
@@ -36,16 +36,16 @@ type absence struct {
 // source's cursor. LSF repeats old records in each new file, and reading them
 // again changes nothing.
 type hostHistory struct {
-	Closed map[string]absence `json:"closed,omitempty"`
-	Lost   map[string]absence `json:"lost,omitempty"`
-	// The times at which a host was last opened, and last found again.
+	Closed map[string]downtime `json:"closed,omitempty"`
+	Lost   map[string]downtime `json:"lost,omitempty"`
+	// The times at which a host was last opened, and last seen to be reachable.
 	Opened int64 `json:"opened,omitempty"`
 	Found  int64 `json:"found,omitempty"`
 
-	// placed is the first host of each running job. It is too large for a cursor,
+	// firstHosts is the first host of each running job. It is too large for a cursor,
 	// and need not survive a restart: bhosts shows the hosts that are lost later.
-	placed map[jobKey]string
-	news   map[eventKey]model.NodeEvent
+	firstHosts map[jobKey]string
+	news       map[eventKey]model.NodeEvent
 }
 
 type eventKey struct {
@@ -69,13 +69,13 @@ func (h *hostHistory) read(f *fields, head header) {
 
 // control is a HOST_CTRL record.
 type control struct {
-	absence
+	downtime
 	operation int64
 	host      string
 }
 
 func readControl(f *fields, head header) control {
-	c := control{absence: absence{Start: model.Seconds(head.time)}, operation: f.integer("opCode"), host: f.text("host")}
+	c := control{downtime: downtime{Start: model.Seconds(head.time)}, operation: f.integer("opCode"), host: f.text("host")}
 	f.skipNumbers("userId", 1)
 	c.By = safetext.Printable(f.text("userName"))
 	if err := checkHostName(c.host); err != nil {
@@ -100,8 +100,8 @@ func (h *hostHistory) apply(c control) {
 		h.Opened = max(h.Opened, c.Start)
 		return
 	}
-	put(&h.Closed, c.host, c.absence)
-	h.report(closure(c.host, c.absence), 0)
+	put(&h.Closed, c.host, c.downtime)
+	h.report(closure(c.host, c.downtime), 0)
 }
 
 func (h *hostHistory) readStart(f *fields, at int64) {
@@ -114,10 +114,10 @@ func (h *hostHistory) readStart(f *fields, at int64) {
 	if key.Index = f.integer("idx"); f.err != nil || len(hosts.names) == 0 {
 		return
 	}
-	if len(h.placed) < maxPlacedJobs {
-		put(&h.placed, key, hosts.names[0])
+	if len(h.firstHosts) < maxRunningJobs {
+		put(&h.firstHosts, key, hosts.names[0])
 	}
-	h.find(hosts.names[0], at)
+	h.markReachable(hosts.names[0], at)
 }
 
 // readStatus watches for UNKWN: LSF logs no record when a host goes down, but
@@ -135,18 +135,18 @@ func (h *hostHistory) readStatus(f *fields, at int64) {
 		return
 	}
 	if status&(statusDone|statusExit|statusPending) != 0 {
-		delete(h.placed, key)
+		delete(h.firstHosts, key)
 	}
 	if status&statusUnknown == 0 {
-		h.find(host, at)
+		h.markReachable(host, at)
 	} else if _, lost := h.Lost[host]; !lost && at >= h.Found {
-		put(&h.Lost, host, absence{Start: at, Witness: key})
+		put(&h.Lost, host, downtime{Start: at, Witness: key})
 		h.report(loss(host, h.Lost[host]), 0)
 	}
 }
 
 func (h *hostHistory) hostOf(key jobKey) (string, bool) {
-	if host, known := h.placed[key]; known {
+	if host, known := h.firstHosts[key]; known {
 		return host, true
 	}
 	for host, lost := range h.Lost {
@@ -157,8 +157,8 @@ func (h *hostHistory) hostOf(key jobKey) (string, bool) {
 	return "", false
 }
 
-// find ends a host's loss: it is back, or the log has no more to say of it.
-func (h *hostHistory) find(host string, at int64) {
+// markReachable ends a host's outage: it is back, or the log stops mentioning it.
+func (h *hostHistory) markReachable(host string, at int64) {
 	if current, lost := h.Lost[host]; lost && at >= current.Start {
 		h.report(loss(host, current), at)
 		h.Found = max(h.Found, at)

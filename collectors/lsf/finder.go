@@ -74,7 +74,7 @@ func (f finder) logged(ctx context.Context, wanted jobKey) ([]model.Attempt, err
 	var damaged error
 	s := search{budget: jobSearchBudget, needles: [][]byte{fmt.Appendf(nil, " %d ", wanted.Job)}}
 	s.enough = func(reached time.Time) bool { return reached.Before(submitted) }
-	err := f.search(ctx, s, func(r *finish, err error) {
+	err := f.search(ctx, s, func(r *finishRecord, err error) {
 		inRange := slices.ContainsFunc(r.ranges, func(elements indexRange) bool { return elements.has(wanted.Index) })
 		switch {
 		case r.job != wanted.Job:
@@ -92,7 +92,7 @@ func (f finder) logged(ctx context.Context, wanted jobKey) ([]model.Attempt, err
 	return slices.CompactFunc(attempts, func(a, b model.Attempt) bool { return a.ID == b.ID }), cmp.Or(err, damaged)
 }
 
-func (f finder) search(ctx context.Context, s search, visit func(*finish, error)) error {
+func (f finder) search(ctx context.Context, s search, visit func(*finishRecord, error)) error {
 	path, err := f.collector.logPath(ctx, accountingFile)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func (f finder) search(ctx context.Context, s search, visit func(*finish, error)
 // addKnown adds what mbatchd remembers. Its times may lack seconds, which would
 // give a finished attempt a second id, so those are taken only in place of the log's.
 func (f finder) addKnown(ctx context.Context, facts *model.Facts, wanted jobKey, finishedToo bool) error {
-	job := (&finish{job: wanted.Job, index: wanted.Index}).typedID()
+	job := (&finishRecord{job: wanted.Job, index: wanted.Index}).typedID()
 	known, err := f.collector.askJobs(ctx, f.cluster, f.collector.now(), "-a", job)
 	for _, attempt := range known.Attempts {
 		switch {
@@ -143,7 +143,7 @@ func (f finder) addEvents(ctx context.Context, facts *model.Facts, hosts hostlis
 	}
 	log.Budget = eventSearchBudget
 	var history hostHistory
-	var damaged damage
+	var damaged skipList
 	result, err := log.Read(ctx, follow.Position{}, since, func(record follow.Record) { damaged.read(record, history.read) })
 	facts.NodeEvents = slices.DeleteFunc(history.take(since), func(event model.NodeEvent) bool { return !hosts.Has(event.Node) })
 	switch {

@@ -21,8 +21,8 @@ const (
 // usageFields is how many numbers of getrusage(2) a record holds.
 const usageFields = 19
 
-// finish is what matters of a JOB_FINISH record.
-type finish struct {
+// finishRecord holds the fields that are used of a JOB_FINISH record.
+type finishRecord struct {
 	job, index         int64
 	uid                int64
 	options, status    int64
@@ -56,8 +56,8 @@ type indexRange struct{ first, last, step int64 }
 
 // readFinish reads what follows the header. Every version only appends fields, so
 // those of LSF 6 must be there, and later ones are taken if they fit.
-func readFinish(f *fields, head header) finish {
-	r := finish{end: head.time}
+func readFinish(f *fields, head header) finishRecord {
+	r := finishRecord{end: head.time}
 	r.job, r.uid, r.options = f.integer("jobId"), f.integer("userId"), f.integer("options")
 	r.processors, r.submit = f.integer("numProcessors"), f.time("submitTime")
 	f.skipNumbers("beginTime", 1)
@@ -97,7 +97,7 @@ func readFinish(f *fields, head header) finish {
 	return r
 }
 
-func (r *finish) validate(f *fields) {
+func (r *finishRecord) validate(f *fields) {
 	switch {
 	case r.job <= 0:
 		f.fail("jobId", "%d is no job's number", r.job)

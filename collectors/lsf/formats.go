@@ -75,7 +75,7 @@ func (l logFormat) Recognize(export *model.Export) (cluster string, recognized b
 
 func (l logFormat) Read(ctx context.Context, export *model.Export) (model.ExportReport, error) {
 	named, _ := l.Recognize(export)
-	run := logRun{logImport: l.logImport, export: export, cluster: export.Cluster(named)}
+	run := fileImport{logImport: l.logImport, export: export, cluster: export.Cluster(named)}
 	scanner := follow.NewScanner(export.Text, export.Path, splitRecord)
 	var err error
 	for err == nil {
@@ -84,7 +84,7 @@ func (l logFormat) Read(ctx context.Context, export *model.Export) (model.Export
 		}
 	}
 	if record, ok := scanner.Rest(); ok {
-		run.damage.read(record, run.use)
+		run.skipList.read(record, run.use)
 	}
 	if errors.Is(err, io.EOF) {
 		err = nil
@@ -92,33 +92,33 @@ func (l logFormat) Read(ctx context.Context, export *model.Export) (model.Export
 	return run.report(), cmp.Or(err, run.flush(run.events()))
 }
 
-// logRun is the reading of one file.
-type logRun struct {
+// fileImport is the reading of one file.
+type fileImport struct {
 	*logImport
 	export  *model.Export
 	cluster string
 
 	attempts    []model.Attempt
 	history     hostHistory
-	damage      damage
+	skipList    skipList
 	unknownUnit int // jobs whose request for memory has none
 }
 
-func (r *logRun) step(scanner *follow.Scanner) error {
+func (r *fileImport) step(scanner *follow.Scanner) error {
 	record, err := scanner.Next()
 	var overlong follow.OverlongError
 	switch {
 	case err == nil:
-		r.damage.read(record, r.use)
+		r.skipList.read(record, r.use)
 	case errors.As(err, &overlong):
-		r.damage.add(r.export.Path, overlong.Line, overlong)
+		r.skipList.add(r.export.Path, overlong.Line, overlong)
 	default:
 		return err
 	}
 	return nil
 }
 
-func (r *logRun) use(f *fields, head header) {
+func (r *fileImport) use(f *fields, head header) {
 	switch head.kind {
 	case "JOB_FINISH":
 		if record := readFinish(f, head); f.err == nil {
@@ -137,7 +137,7 @@ func (r *logRun) use(f *fields, head header) {
 }
 
 // events returns the file's own events, and those of other files that it changes.
-func (r *logRun) events() []model.NodeEvent {
+func (r *fileImport) events() []model.NodeEvent {
 	all := r.controls[r.cluster]
 	slices.SortStableFunc(all, func(a, b control) int { return cmp.Compare(a.Start, b.Start) })
 	for _, c := range all {
@@ -151,18 +151,18 @@ func (r *logRun) events() []model.NodeEvent {
 	})
 }
 
-func (r *logRun) flush(events []model.NodeEvent) error {
+func (r *fileImport) flush(events []model.NodeEvent) error {
 	r.sizes.setShares(r.attempts)
-	facts := model.Facts{Attempts: r.attempts, NodeEvents: events, Skipped: r.damage.take()}
+	facts := model.Facts{Attempts: r.attempts, NodeEvents: events, Skipped: r.skipList.take()}
 	r.attempts = nil
 	return r.export.Emit(r.cluster, facts)
 }
 
-func (r *logRun) report() model.ExportReport {
+func (r *fileImport) report() model.ExportReport {
 	if r.unknownUnit == 0 {
 		return model.ExportReport{}
 	}
 	return model.ExportReport{Notes: []string{fmt.Sprintf(
 		"%d jobs reserve memory without a unit: %d and more was taken for megabytes, and less was left out. "+
-			"Set lsf.unit_for_limits in the config to the site's LSF_UNIT_FOR_LIMITS.", r.unknownUnit, surelyMegabytes)}}
+			"Set lsf.unit_for_limits in the config to the site's LSF_UNIT_FOR_LIMITS.", r.unknownUnit, leastMegabytes)}}
 }

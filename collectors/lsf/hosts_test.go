@@ -13,7 +13,7 @@ import (
 	"inquest/internal/model"
 )
 
-// periods keeps the last word on each event, as the store does.
+// periods keeps the latest version of each event, as the store does.
 func periods(events []model.NodeEvent) []string {
 	last := map[string]string{}
 	for _, e := range events {

@@ -39,6 +39,6 @@ func (h hostsFormat) Read(_ context.Context, export *model.Export) (model.Export
 	}
 	listing.dropCutNames()
 	facts := listing.facts(export.Modified)
-	h.sizes.learn(facts.Nodes.Nodes)
+	h.sizes.record(facts.Nodes.Nodes)
 	return report, export.Emit(export.Cluster(""), facts)
 }

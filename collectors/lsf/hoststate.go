@@ -22,14 +22,14 @@ func classOf(comment string) model.ReasonClass {
 
 func closingReason(comment string) string { return cmp.Or(comment, "closed by an administrator") }
 
-func closure(host string, closed absence) model.NodeEvent {
+func closure(host string, closed downtime) model.NodeEvent {
 	return model.NodeEvent{
 		Node: host, Start: model.FromSeconds(closed.Start), Availability: model.NodeDrained, State: closedByAdmin,
 		Reason: closingReason(closed.Comment), Class: classOf(closed.Comment), By: closed.By,
 	}
 }
 
-func loss(host string, lost absence) model.NodeEvent {
+func loss(host string, lost downtime) model.NodeEvent {
 	return model.NodeEvent{
 		Node: host, Start: model.FromSeconds(lost.Start), Availability: model.NodeDown, State: "UNKWN",
 		Reason: "LSF lost contact with the jobs on the host", Class: model.ReasonNotResponding,

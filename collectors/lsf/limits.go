@@ -16,9 +16,9 @@ const (
 	gigabyte = 1 << 30
 )
 
-// surelyMegabytes is the least rusage[mem=N] that is taken for megabytes where the
+// leastMegabytes is the least rusage[mem=N] that is taken for megabytes where the
 // site's unit is not known. Below it, gigabytes are as likely.
-const surelyMegabytes = 1000
+const leastMegabytes = 1000
 
 // limitPolicy is how a site means the numbers in -M and rusage[mem=]. The zero
 // value knows nothing.
@@ -79,7 +79,7 @@ func (q quantity) total(attempt *model.Attempt, unit int64, perTask bool) int64 
 }
 
 // reserved returns what the first rusage section reserves of a resource.
-func (r *finish) reserved(resource string) quantity {
+func (r *finishRecord) reserved(resource string) quantity {
 	for _, requirement := range [...]string{r.effective, r.resources} {
 		_, section, _ := strings.Cut(requirement, "rusage[")
 		section, _, _ = strings.Cut(section, "]")
@@ -94,17 +94,17 @@ func (r *finish) reserved(resource string) quantity {
 
 // memoryRequest prefers the limit, which kills, to the reservation. No field holds
 // the limit, so one given on bsub's command line is not seen.
-func (r *finish) memoryRequest(attempt *model.Attempt, policy limitPolicy) int64 {
+func (r *finishRecord) memoryRequest(attempt *model.Attempt, policy limitPolicy) int64 {
 	if limit := parseQuantity(directive(r.script, "-M")).total(attempt, policy.limitUnit, policy.perTask); limit > 0 {
 		return limit
 	}
 	reservation, unit := r.reserved("mem"), policy.reservationUnit
-	if unit == 0 && reservation.number >= surelyMegabytes {
+	if unit == 0 && reservation.number >= leastMegabytes {
 		unit = megabyte
 	}
 	return reservation.total(attempt, unit, policy.perTask)
 }
 
-func (r *finish) gpus(attempt *model.Attempt) int {
+func (r *finishRecord) gpus(attempt *model.Attempt) int {
 	return int(r.reserved("ngpus_physical").total(attempt, 1, false))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // outputPaths expands the record's patterns as bsub does.
-func (r *finish) outputPaths() model.OutputPaths {
+func (r *finishRecord) outputPaths() model.OutputPaths {
 	switch {
 	case r.start.IsZero():
 		return model.OutputPaths{None: "the job never started"}
@@ -28,7 +28,7 @@ func (r *finish) outputPaths() model.OutputPaths {
 	return paths
 }
 
-func (r *finish) addOutput(paths *model.OutputPaths, pattern, extension string) {
+func (r *finishRecord) addOutput(paths *model.OutputPaths, pattern, extension string) {
 	if pattern == "" || pattern == "/dev/null" {
 		return
 	}
@@ -54,7 +54,7 @@ func (r *finish) addOutput(paths *model.OutputPaths, pattern, extension string) 
 	}
 }
 
-func (r *finish) expand(pattern string) string {
+func (r *finishRecord) expand(pattern string) string {
 	if !strings.Contains(pattern, "%") {
 		return pattern
 	}

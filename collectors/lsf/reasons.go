@@ -8,11 +8,11 @@ import (
 	"inquest/internal/model"
 )
 
-// party is who ended a job on purpose.
-type party int
+// initiator is who ended a job on purpose.
+type initiator int
 
 const (
-	nobody party = iota
+	nobody initiator = iota
 	owner
 	admin
 )
@@ -21,7 +21,7 @@ const (
 type reason struct {
 	name    string
 	ending  model.Ending
-	by      party
+	by      initiator
 	meaning string
 }
 
@@ -85,7 +85,7 @@ func reasonNumber(text string) int64 {
 }
 
 // describeEnding sets how an attempt ended, given its hosts, times and limit.
-func (r *finish) describeEnding(attempt *model.Attempt) {
+func (r *finishRecord) describeEnding(attempt *model.Attempt) {
 	why := reason{ending: model.EndingFailed, name: fmt.Sprintf("exitInfo %d", r.reason), meaning: "a reason that inquest does not know"}
 	if r.reason >= 0 && r.reason < int64(len(reasons)) {
 		why = reasons[r.reason]

@@ -118,8 +118,8 @@ func (s *site) findClusters() []string {
 	return names
 }
 
-// nameless explains why the cluster's name could not be told from its files.
-func (s *site) nameless() error {
+// errNoClusterName explains why the cluster's name could not be told from its files.
+func (s *site) errNoClusterName() error {
 	switch {
 	case s.confErr != nil:
 		return fmt.Errorf("%w; set LSF_ENVDIR, or lsf.env_dir", s.confErr)

@@ -16,7 +16,7 @@ type hostSizes struct {
 	slots capacity.CPUs
 }
 
-func (s *hostSizes) learn(nodes []model.Node) {
+func (s *hostSizes) record(nodes []model.Node) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.slots == nil {

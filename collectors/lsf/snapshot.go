@@ -37,7 +37,7 @@ func (c *Collector) snapshot(ctx context.Context, now time.Time) (model.Facts, e
 		}
 	}
 	facts := listing.facts(now)
-	c.sizes.learn(facts.Nodes.Nodes)
+	c.sizes.record(facts.Nodes.Nodes)
 	return facts, nil
 }
 

@@ -15,14 +15,14 @@ const commandPause = time.Minute
 
 // jobSource follows lsb.acct.
 type jobSource struct {
-	journal
+	logFollower
 	cluster string
 }
 
 func (*jobSource) Name() string { return "lsf-jobs" }
 
 func (s *jobSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
-	cursor := resume[place](poll)
+	cursor := resume[logCursor](poll)
 	since := cursor.wantedSince(poll)
 	var old, recent []model.Attempt
 	outcome, err := s.read(ctx, &cursor, poll, func(f *fields, head header) {
@@ -59,12 +59,12 @@ func (s *jobSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, 
 
 // eventSource follows lsb.events.
 type eventSource struct {
-	journal
-	placed map[jobKey]string
+	logFollower
+	firstHosts map[jobKey]string
 }
 
 type eventCursor struct {
-	place
+	logCursor
 	History hostHistory `json:"history"`
 }
 
@@ -73,9 +73,9 @@ func (*eventSource) Name() string { return "lsf-events" }
 func (s *eventSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
 	cursor := resume[eventCursor](poll)
 	backfill := !cursor.CaughtUp
-	cursor.History.placed = s.placed
-	outcome, err := s.read(ctx, &cursor.place, poll, cursor.History.read)
-	s.placed = cursor.History.placed
+	cursor.History.firstHosts = s.firstHosts
+	outcome, err := s.read(ctx, &cursor.logCursor, poll, cursor.History.read)
+	s.firstHosts = cursor.History.firstHosts
 	if err != nil || !outcome.moved {
 		return outcome.progress, err
 	}

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"net/http"
-	"strconv"
 
 	"inquest/daemon/query"
 	"inquest/internal/model"
@@ -31,11 +30,7 @@ type Note struct {
 }
 
 func (r *request) incidentID() (model.IncidentID, error) {
-	id, err := strconv.ParseUint(r.PathValue("id"), 10, 63)
-	if err != nil {
-		return 0, query.Refuse(query.NotFound, "%q is not the number of an incident", r.PathValue("id"))
-	}
-	return model.IncidentID(id), nil
+	return query.ParseIncidentID(r.PathValue("id"))
 }
 
 func (a *API) listIncidents(r *request) (page query.Page[query.Incident], err error) {

@@ -57,7 +57,7 @@ components:
       name: node
       schema: {type: string}
     open:
-      description: Only those that last
+      description: Only those that are still open
       in: query
       name: open
       schema: {type: boolean}
@@ -699,7 +699,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: How far each destination has got (helpdesk)
+      summary: Delivery status of each destination (helpdesk)
   /incidents:
     get:
       operationId: listIncidents
@@ -800,7 +800,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: Dismiss an incident, and free its victims (admins)
+      summary: Dismiss an incident, and restore the verdicts on its jobs (admins)
   /incidents/{id}/resolve:
     post:
       operationId: resolve
@@ -936,7 +936,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: Messages that were refused for good (helpdesk)
+      summary: Messages that a destination rejected permanently (helpdesk)
   /report:
     get:
       operationId: getReport
@@ -1165,7 +1165,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: Give a verdict back to the evidence (admins)
+      summary: Undo an overruling (admins)
     put:
       operationId: overrule
       parameters:

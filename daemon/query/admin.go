@@ -50,36 +50,36 @@ type Ruling struct {
 
 // Check says what is wrong with the ruling, if anything.
 func (r *Ruling) Check() error {
-	params := Params{Values: map[string][]string{"cause": {string(r.Cause)}, "blame": {string(r.Blame)}}}
 	if r.Cause == "" && r.Blame == "" {
 		return Refuse(Invalid, "give a cause, a blame, or both")
 	}
+	params := Params{Values: map[string][]string{"cause": {string(r.Cause)}, "blame": {string(r.Blame)}}}
 	oneOf(&params, "cause", model.Causes())
 	oneOf(&params, "blame", model.Blames())
 	return params.Err()
 }
 
-// Overrule replaces the verdict on a finished attempt with the word of the caller,
-// an admin. A nil ruling gives it back to the evidence.
+// Overrule replaces the verdict on a finished attempt with that of the caller,
+// an admin. A nil ruling restores the verdict that the evidence gives.
 func (s *Service) Overrule(ctx context.Context, id model.AttemptID, ruling *Ruling) (model.Verdict, error) {
 	caller, err := Require(ctx, access.Admin)
 	if err != nil {
 		return model.Verdict{}, err
 	}
-	var word *model.Overruling
+	var overruling *model.Overruling
 	if ruling != nil {
 		note, err := cleanNote(ruling.Note)
 		if err := cmp.Or(ruling.Check(), err); err != nil {
 			return model.Verdict{}, err
 		}
-		word = &model.Overruling{Cause: ruling.Cause, Blame: ruling.Blame, Note: note, By: caller.Name}
+		overruling = &model.Overruling{Cause: ruling.Cause, Blame: ruling.Blame, Note: note, By: caller.Name}
 	}
 	found, err := s.find(ctx, id)
 	if err == nil && found.live {
 		err = Refuse(Invalid, "job %s has no verdict to overrule yet: accounting has not reported its end", found.Attempt.Job)
 	}
 	if err == nil {
-		err = s.Examiner.Overrule(ctx, found.cluster, id, word)
+		err = s.Examiner.Overrule(ctx, found.cluster, id, overruling)
 	}
 	if err != nil {
 		return model.Verdict{}, err

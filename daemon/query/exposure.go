@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// lastGasp is how long into a fault a job that it has hit may go on printing.
-	lastGasp = 3 * time.Minute
+	// errorsLast is how long into a fault a job that it has hit may go on printing.
+	errorsLast = 3 * time.Minute
 	// leastSilence is how long output must not have grown to count as stopped.
 	leastSilence = 2 * time.Minute
 )
@@ -39,7 +39,7 @@ type RunningJob struct {
 	LastOutput *time.Time `json:"last_output"`
 	// Hit says that it has printed an error which the incident explains.
 	Hit bool `json:"hit"`
-	// Stopped says that it has printed nothing since the fault met it. That alone does not make it hung.
+	// Stopped says that it has printed nothing since the fault reached it. That alone does not make it hung.
 	Stopped          bool    `json:"stopped"`
 	NodeHoursBurning float64 `json:"node_hours_burning"`
 }
@@ -99,11 +99,11 @@ func (v *incidentViewer) runningJob(incident *model.Incident, a model.Attempt, o
 		return job
 	}
 	last := slices.MaxFunc(output.Files, func(a, b model.OutputFile) int { return a.Modified.Compare(b.Modified) }).Modified
-	met := latest(incident.FirstSeen, a.Start)
+	reached := latest(incident.FirstSeen, a.Start)
 	job.LastOutput = model.OptionalTime(last)
-	job.Stopped = !last.IsZero() && (hit || last.Before(met.Add(lastGasp)) && v.now.Sub(latest(last, met)) >= leastSilence)
+	job.Stopped = !last.IsZero() && (hit || last.Before(reached.Add(errorsLast)) && v.now.Sub(latest(last, reached)) >= leastSilence)
 	if job.Stopped {
-		a.Start, a.End = latest(last, met), v.now
+		a.Start, a.End = latest(last, reached), v.now
 		job.NodeHoursBurning = a.NodeHours()
 	}
 	return job

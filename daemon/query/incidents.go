@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"time"
 
 	"inquest/daemon/access"
@@ -17,6 +18,15 @@ import (
 type Incident struct {
 	model.Incident
 	Exposure
+}
+
+// ParseIncidentID reads the number of an incident.
+func ParseIncidentID(text string) (model.IncidentID, error) {
+	id, err := strconv.ParseUint(text, 10, 63)
+	if err != nil {
+		return 0, Refuse(NotFound, "%q is not the number of an incident", text)
+	}
+	return model.IncidentID(id), nil
 }
 
 // IncidentFilter selects incidents. A zero field selects all.

@@ -1,4 +1,4 @@
-// Package query answers questions about the store on behalf of a caller. The API
+// Package query answers requests about the store on behalf of a caller. The API
 // and the web pages both ask it, so "who may see what" is decided here alone.
 package query
 
@@ -22,7 +22,7 @@ type Service struct {
 	Now      func() time.Time
 }
 
-// Reason is why a question was refused.
+// Reason is why a request was refused.
 type Reason int
 
 // The reasons.
@@ -34,7 +34,7 @@ const (
 	TooLarge
 )
 
-// Refusal is an error that the caller can mend, in a sentence fit to show them.
+// Refusal is an error that the caller can correct, in a sentence fit to show them.
 type Refusal struct {
 	Reason  Reason
 	Message string

@@ -29,7 +29,7 @@ var userSyntax = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@$\\-]*$`)
 
 const maxUserName = 128
 
-// requireKnownAdmin keeps a guest from making a credential that outlasts the site's welcome.
+// requireKnownAdmin keeps a guest from making a token that would still work once access.anonymous is turned off.
 func requireKnownAdmin(ctx context.Context) (access.Caller, error) {
 	caller, err := Require(ctx, access.Admin)
 	if err == nil && caller.Guest {

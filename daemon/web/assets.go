@@ -38,12 +38,8 @@ var staticVersions = sync.OnceValue(func() map[string]string {
 	return versions
 })
 
-func (s *site) staticLink(name string) (string, error) {
-	version, known := staticVersions()[name]
-	if !known {
-		return "", fmt.Errorf("there is no static file %q", name)
-	}
-	return s.to("/static/"+name, "v", version), nil
+func (s *site) staticLink(name string) string {
+	return s.to("/static/"+name, "v", staticVersions()[name])
 }
 
 // parseTemplates joins each page's file with the shared ones.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"strconv"
 
 	"inquest/daemon/query"
 	"inquest/internal/model"
@@ -51,16 +50,8 @@ type incidentPage struct {
 	Alert           *model.Alert
 }
 
-func (r *request) incidentID() (model.IncidentID, error) {
-	id, err := strconv.ParseUint(r.PathValue("id"), 10, 63)
-	if err != nil {
-		return 0, query.Refuse(query.NotFound, "%q is not the number of an incident", r.PathValue("id"))
-	}
-	return model.IncidentID(id), nil
-}
-
 func (s *site) incident(r *request) error {
-	id, err := r.incidentID()
+	id, err := query.ParseIncidentID(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -69,13 +60,13 @@ func (s *site) incident(r *request) error {
 	if err != nil {
 		return err
 	}
-	scene, sceneErr := s.Service.Scene(ctx, r.cluster, id)
+	activity, activityErr := s.Service.Activity(ctx, r.cluster, id)
 	victims, victimsErr := s.Service.Verdicts(ctx, r.cluster, store.Filter{Incident: id, All: true}, query.Paging{Limit: pageLength})
 	page := incidentPage{Incident: incident, Victims: r.listOf(victims.Items), MoreVictims: victims.Next != ""}
 	if r.caller.SeesAll() {
 		page.Alert, err = s.Service.IncidentAlert(ctx, r.cluster, id)
 	}
-	if err := cmp.Or(err, sceneErr, victimsErr); err != nil {
+	if err := cmp.Or(err, activityErr, victimsErr); err != nil {
 		return err
 	}
 	filter := []string{"cluster", r.cluster, "incident", fmt.Sprint(id)}
@@ -83,13 +74,13 @@ func (s *site) incident(r *request) error {
 	page.Running = firstOf(page.Running, pageLength)
 
 	byName := r.Get("order") == "name"
-	page.Picture = s.pictureOf(&incident.Incident, &scene, byName)
+	page.Picture = s.pictureOf(&incident.Incident, &activity, byName)
 	page.Orders = []link{{"By switch", s.to(r.URL.Path) + "#picture", !byName}, {"By name", s.to(r.URL.Path, "order", "name") + "#picture", byName}}
 	return show(s, r, http.StatusOK, "incident", fmt.Sprintf("Incident %d: %s", id, incidentTitle(incident.Incident)), page)
 }
 
 func (s *site) act(r *request) error {
-	id, err := r.incidentID()
+	id, err := query.ParseIncidentID(r.PathValue("id"))
 	if err == nil {
 		_, err = s.Service.Act(r.Context(), r.cluster, id, model.Action(r.PostFormValue("action")), r.PostFormValue("note"))
 	}

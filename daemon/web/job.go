@@ -38,7 +38,7 @@ type nodeChip struct {
 func (s *site) job(r *request) error {
 	id, notAttempt := model.ParseAttemptID(r.PathValue("id"))
 	if notAttempt != nil {
-		return s.family(r)
+		return s.array(r)
 	}
 	found, err := s.Service.PostMortem(r.Context(), id)
 	if err != nil {

@@ -97,25 +97,25 @@ func (p *outlinePath) add(e extent, row int) {
 
 func (p *outlinePath) String() string { return p.text.String() }
 
-func (s *site) pictureOf(incident *model.Incident, scene *query.Scene, byName bool) *picture {
-	if len(scene.Groups) == 0 {
+func (s *site) pictureOf(incident *model.Incident, activity *query.Activity, byName bool) *picture {
+	if len(activity.Groups) == 0 {
 		return nil
 	}
-	p := &picture{Axis: newAxis(scene.From, scene.To, s.Zone), OthersUntil: scene.OthersUntil, places: map[string]place{}}
-	p.arrange(scene.Groups, hostlist.SetOf(incident.Nodes), byName)
+	p := &picture{Axis: newAxis(activity.From, activity.To, s.Zone), OthersUntil: activity.OthersUntil, places: map[string]place{}}
+	p.arrange(activity.Groups, hostlist.SetOf(incident.Nodes), byName)
 	p.Moments = []tick{{X: p.Axis.at(incident.DetectedAt), Label: "detected"}}
 	if incident.ResolvedAt != nil {
 		p.Moments = append(p.Moments, tick{X: p.Axis.at(*incident.ResolvedAt), Label: "resolved", Minor: true})
 	}
-	for i := range scene.Others {
-		p.drawOther(&scene.Others[i])
+	for i := range activity.Others {
+		p.drawOther(&activity.Others[i])
 	}
-	for i := range scene.Victims {
-		victim := &scene.Victims[i]
+	for i := range activity.Victims {
+		victim := &activity.Victims[i]
 		p.drawVictim(victim, fmt.Sprintf("Job %s of %s: %s, %s", victim.Job, victim.User, victim.Cause, s.minute(victim.End)))
 	}
 	drawn := map[place]extent{}
-	for _, event := range scene.Events {
+	for _, event := range activity.Events {
 		at, e := p.places[event.Node], p.Axis.between(event.Start, event.End)
 		if drawn[at] != e {
 			drawn[at] = e

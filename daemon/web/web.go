@@ -1,5 +1,5 @@
-// Package web is the daemon's front door: it serves the pages, passes on to the
-// API, and guards both. Pages are drawn on the server, from what package query
+// Package web serves the pages and mounts the
+// API, both behind access.Gate. Pages are rendered on the server, from what package query
 // lets their reader see.
 package web
 

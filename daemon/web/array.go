@@ -8,35 +8,35 @@ import (
 	"inquest/internal/model"
 )
 
-// maxFamily is the most attempts that the page of an array sums up.
-const maxFamily = 20_000
+// maxArray is the most attempts that the page of an array sums up.
+const maxArray = 20_000
 
-type familyPage struct {
+type arrayPage struct {
 	Job string
-	// Families has several only if the id is in use in several clusters, or was used again by another user.
-	Families []family
+	// Groups has several only if the id is in use in several clusters, or was used again by another user.
+	Groups []attemptGroup
 	Cut      bool
 	Text     string
 }
 
-type family struct {
+type attemptGroup struct {
 	First model.Verdict
 	model.Summary
-	Causes []familyCause
+	Causes []groupCause
 	// List has the failures first.
 	List verdictList
 	More int
 }
 
-type familyCause struct {
+type groupCause struct {
 	model.CauseCount
 	Share   percent
 	Example model.Verdict
 	URL     string
 }
 
-// family sums up the attempts that share a job id, or leads to the only one.
-func (s *site) family(r *request) error {
+// array sums up the attempts that share a job id, or leads to the only one.
+func (s *site) array(r *request) error {
 	job, err := query.ParseJobID(r.PathValue("id"))
 	if err != nil {
 		return query.Refuse(query.NotFound, "%v", err)
@@ -48,7 +48,7 @@ func (s *site) family(r *request) error {
 	if len(verdicts) == 1 {
 		return r.redirect(s.toAttempt(verdicts[0].ID))
 	}
-	page := familyPage{Job: job.String(), Cut: cut}
+	page := arrayPage{Job: job.String(), Cut: cut}
 	for len(verdicts) > 0 {
 		first := verdicts[0]
 		related := func(v model.Verdict) bool { return v.Cluster == first.Cluster && v.User == first.User }
@@ -57,14 +57,14 @@ func (s *site) family(r *request) error {
 		if err != nil {
 			return err
 		}
-		page.Families, page.Text = append(page.Families, s.familyOf(r, members)), page.Text+text
+		page.Groups, page.Text = append(page.Groups, s.groupOf(r, members)), page.Text+text
 		verdicts = slices.DeleteFunc(verdicts, related)
 	}
-	return show(s, r, http.StatusOK, "family", "Job "+page.Job, page)
+	return show(s, r, http.StatusOK, "array", "Job "+page.Job, page)
 }
 
 func (s *site) membersOf(r *request, job query.JobID) (verdicts []model.Verdict, cut bool, err error) {
-	for paging := (query.Paging{Limit: query.MaxLimit}); len(verdicts) < maxFamily; {
+	for paging := (query.Paging{Limit: query.MaxLimit}); len(verdicts) < maxArray; {
 		page, err := s.Service.Job(r.Context(), r.cluster, job, paging)
 		if verdicts = append(verdicts, page.Items...); err != nil || page.Next == "" {
 			return verdicts, false, err
@@ -74,11 +74,11 @@ func (s *site) membersOf(r *request, job query.JobID) (verdicts []model.Verdict,
 	return verdicts, true, nil
 }
 
-func (s *site) familyOf(r *request, members []model.Verdict) family {
-	f := family{First: members[0], Summary: model.Summarize(members)}
+func (s *site) groupOf(r *request, members []model.Verdict) attemptGroup {
+	f := attemptGroup{First: members[0], Summary: model.Summarize(members)}
 	for _, count := range f.Summary.Causes {
 		example := slices.IndexFunc(members, func(v model.Verdict) bool { return v.Cause == count.Cause && v.Blame == count.Blame })
-		f.Causes = append(f.Causes, familyCause{
+		f.Causes = append(f.Causes, groupCause{
 			CauseCount: count, Share: share(float64(count.Count), float64(len(members))), Example: members[example],
 			URL: s.vary(r.URL.Path, r.Values, "cause", string(count.Cause)) + "#attempts",
 		})

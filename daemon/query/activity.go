@@ -13,21 +13,21 @@ import (
 	"inquest/internal/store"
 )
 
-// Limits on what a Scene draws on.
+// Limits on what an Activity draws on.
 const (
-	SceneJobs    = 30_000
-	SceneVictims = 2000
+	ActivityJobs    = 30_000
+	ActivityVictims = 2000
 
 	leastMargin = 30 * time.Minute
-	// bystanders is how many nodes on either side of the suspects are shown, for contrast.
-	bystanders = 4
-	// largestFamily is the most nodes of a switch that are shown for the sake of one of them.
-	largestFamily = 64
+	// neighbours is how many nodes on either side of the suspects are shown, for contrast.
+	neighbours = 4
+	// largestSwitch is the most nodes of a switch that are shown for the sake of one of them.
+	largestSwitch = 64
 )
 
-// Scene is what happened around an incident, on its nodes and their neighbours.
+// Activity is what happened around an incident, on its nodes and their neighbours.
 // It holds only the jobs that the caller may see.
-type Scene struct {
+type Activity struct {
 	From, To time.Time
 	Groups   []NodeGroup
 	Events   []model.NodeEvent
@@ -37,32 +37,32 @@ type Scene struct {
 	OthersUntil time.Time
 }
 
-// Scene returns the surroundings of an incident.
-func (s *Service) Scene(ctx context.Context, name string, id model.IncidentID) (Scene, error) {
-	var scene Scene
+// Activity returns what happened around an incident.
+func (s *Service) Activity(ctx context.Context, name string, id model.IncidentID) (Activity, error) {
+	var activity Activity
 	cluster, incident, err := s.findIncident(ctx, name, id)
 	if err != nil {
-		return scene, err
+		return activity, err
 	}
 	layout, layoutErr := layoutOf(ctx, cluster)
-	victims, victimsErr := cluster.VictimOutlines(ctx, id, SceneVictims)
+	victims, victimsErr := cluster.VictimOutlines(ctx, id, ActivityVictims)
 	running, runningErr := cluster.Running(ctx)
 	_, newest, extentErr := cluster.Extent(ctx)
 	if err := cmp.Or(layoutErr, victimsErr, runningErr, extentErr); err != nil {
-		return scene, err
+		return activity, err
 	}
 	present := s.Now()
 	if len(running) == 0 && present.Sub(newest) > costBefore { // a history that stopped long ago
 		present = latest(newest, incident.DetectedAt)
 	}
-	scene.From, scene.To = periodAround(&incident, victims, present)
-	others, reached, othersErr := cluster.Outlines(ctx, scene.From, scene.To, SceneJobs)
-	events, eventsErr := cluster.NodeEvents(ctx, scene.From, scene.To)
+	activity.From, activity.To = periodAround(&incident, victims, present)
+	others, reached, othersErr := cluster.Outlines(ctx, activity.From, activity.To, ActivityJobs)
+	events, eventsErr := cluster.NodeEvents(ctx, activity.From, activity.To)
 	if err := cmp.Or(othersErr, eventsErr); err != nil {
-		return scene, err
+		return activity, err
 	}
-	if reached.Before(scene.To) {
-		scene.OthersUntil = reached
+	if reached.Before(activity.To) {
+		activity.OthersUntil = reached
 	}
 	for i := 0; i < len(others) && len(layout.Switches) == 0; i++ {
 		layout.Nodes.Add(hostlist.Names(others[i].Nodes)...) // an import may know nodes only by their jobs
@@ -73,11 +73,11 @@ func (s *Service) Scene(ctx context.Context, name string, id model.IncidentID) (
 
 	nodes, caller := layout.around(&incident), access.CallerOf(ctx)
 	hidden := func(o store.Outline) bool { return !caller.Sees(o.User) || !nodes.Overlaps(o.Nodes) }
-	scene.Groups = layout.Group(nodes, incident.Name)
-	scene.Events = slices.DeleteFunc(events, func(e model.NodeEvent) bool { return !nodes.Has(e.Node) })
-	scene.Victims = slices.DeleteFunc(victims, hidden)
-	scene.Others = slices.DeleteFunc(others, func(o store.Outline) bool { return o.Incident == id || o.Start.After(scene.To) || hidden(o) })
-	return scene, nil
+	activity.Groups = layout.Group(nodes, incident.Name)
+	activity.Events = slices.DeleteFunc(events, func(e model.NodeEvent) bool { return !nodes.Has(e.Node) })
+	activity.Victims = slices.DeleteFunc(victims, hidden)
+	activity.Others = slices.DeleteFunc(others, func(o store.Outline) bool { return o.Incident == id || o.Start.After(activity.To) || hidden(o) })
+	return activity, nil
 }
 
 func periodAround(incident *model.Incident, victims []store.Outline, present time.Time) (from, to time.Time) {
@@ -105,18 +105,18 @@ func (l *Layout) around(incident *model.Incident) hostlist.Set {
 	maps.Copy(l.Nodes, suspects)
 	nodes := maps.Clone(suspects)
 	for i := 0; i < len(l.Switches) && len(suspects) == 1; i++ {
-		if family := l.Switches[i].Nodes; suspects.Overlaps(family) && len(hostlist.Names(family)) <= largestFamily {
-			return hostlist.SetOf(family)
+		if onSwitch := l.Switches[i].Nodes; suspects.Overlaps(onSwitch) && len(hostlist.Names(onSwitch)) <= largestSwitch {
+			return hostlist.SetOf(onSwitch)
 		}
 	}
 	all := l.Nodes.Sorted()
-	for _, reach := range []int{1, bystanders} {
+	for _, reach := range []int{1, neighbours} {
 		for i, name := range all {
 			if suspects.Has(name) {
 				nodes.Add(all[max(i-reach, 0):min(i+reach+1, len(all))]...)
 			}
 		}
-		if len(nodes) >= len(suspects)+2*bystanders {
+		if len(nodes) >= len(suspects)+2*neighbours {
 			break
 		}
 	}

@@ -14,14 +14,14 @@ import (
 // maxSkipped is how many damaged records one batch names. The rest are counted.
 const maxSkipped = 1000
 
-// damage collects the records that could not be read.
-type damage struct {
+// skipList collects the records that could not be read.
+type skipList struct {
 	skipped []model.Skipped
 	unnamed int
 }
 
 // read hands a record's fields to use, unless it is blank or a file's heading.
-func (d *damage) read(record follow.Record, use func(*fields, header)) {
+func (d *skipList) read(record follow.Record, use func(*fields, header)) {
 	text := bytes.TrimSpace(record.Text)
 	if len(text) == 0 || text[0] == '#' {
 		return
@@ -35,7 +35,7 @@ func (d *damage) read(record follow.Record, use func(*fields, header)) {
 	}
 }
 
-func (d *damage) add(file string, line int64, cause error) {
+func (d *skipList) add(file string, line int64, cause error) {
 	if len(d.skipped) == maxSkipped {
 		d.unnamed++
 		return
@@ -43,18 +43,18 @@ func (d *damage) add(file string, line int64, cause error) {
 	d.skipped = append(d.skipped, model.Skipped{File: file, Line: line, Reason: cause.Error()})
 }
 
-func (d *damage) take() []model.Skipped {
+func (d *skipList) take() []model.Skipped {
 	skipped := d.skipped
 	if d.unnamed > 0 {
 		reason := fmt.Sprintf("%d more records could not be read", d.unnamed)
 		skipped = append(skipped, model.Skipped{File: skipped[len(skipped)-1].File, Reason: reason})
 	}
-	*d = damage{}
+	*d = skipList{}
 	return skipped
 }
 
-// place is the part of a cursor that both logs have.
-type place struct {
+// logCursor is the part of a cursor that both logs have.
+type logCursor struct {
 	follow.Position
 	// Began is when inquest first looked, in Unix seconds. What is older is backfill.
 	Began int64 `json:"began"`
@@ -63,18 +63,18 @@ type place struct {
 	Boundaries boundaries `json:"boundaries,omitzero"`
 }
 
-// journal follows one of mbatchd's logs.
-type journal struct {
+// logFollower follows one of mbatchd's logs.
+type logFollower struct {
 	collector *Collector
 	file      string
 	log       *follow.Log
 }
 
 // resume decodes a cursor. One that does not reach back as far as is now wanted
-// is dropped, since records that were too old then have been passed over.
+// is dropped, since records that were too old then have been skipped.
 func resume[C any, P interface {
 	*C
-	at() *place
+	at() *logCursor
 }](poll model.Poll) C {
 	var cursor C
 	if err := json.Unmarshal(poll.Cursor, &cursor); err != nil || max(poll.Since.Unix(), 1) < P(&cursor).at().Since {
@@ -84,33 +84,33 @@ func resume[C any, P interface {
 	return cursor
 }
 
-func (p *place) at() *place { return p }
+func (p *logCursor) at() *logCursor { return p }
 
 // wantedSince stays where the first poll put it, so that a long stop leaves no gap.
-func (p *place) wantedSince(poll model.Poll) time.Time {
+func (p *logCursor) wantedSince(poll model.Poll) time.Time {
 	if p.Since == 0 {
 		return poll.Since
 	}
 	return model.FromSeconds(p.Since)
 }
 
-// reading is the outcome of one bounded read.
-type reading struct {
+// readResult is the outcome of one bounded read.
+type readResult struct {
 	moved    bool
 	skipped  []model.Skipped
 	progress model.Progress
 }
 
-// read hands the records after a place to use, and moves the place on.
-func (j *journal) read(ctx context.Context, from *place, poll model.Poll, use func(*fields, header)) (reading, error) {
+// read hands the records after a cursor to use, and advances the cursor.
+func (j *logFollower) read(ctx context.Context, from *logCursor, poll model.Poll, use func(*fields, header)) (readResult, error) {
 	if j.log == nil {
 		log, err := j.collector.openLog(ctx, j.file)
 		if err != nil {
-			return reading{}, err
+			return readResult{}, err
 		}
 		j.log = log
 	}
-	var damaged damage
+	var damaged skipList
 	firstOfFile := false
 	result, err := j.log.Read(ctx, from.Position, poll.Since, func(record follow.Record) {
 		firstOfFile = firstOfFile || record.Line == 1
@@ -121,9 +121,9 @@ func (j *journal) read(ctx context.Context, from *place, poll model.Poll, use fu
 		})
 	})
 	if err != nil {
-		return reading{}, err
+		return readResult{}, err
 	}
-	outcome := reading{
+	outcome := readResult{
 		moved: result.Moved || !from.CaughtUp, skipped: append(damaged.take(), result.Skipped...),
 		progress: model.Progress{Behind: result.Behind, Backfilled: 1},
 	}
