@@ -11,49 +11,49 @@ import (
 
 // How much a verdict quotes and advises.
 const (
-	maxQuotedClues = 4
-	maxQuotedLoose = 4
-	maxAdvice      = 4
+	maxQuotedCandidates = 4
+	maxQuotedUnmatched  = 4
+	maxAdvice           = 4
 )
 
-// evidence quotes the lead first, then what agrees with it, the scheduler's
+// evidence quotes the best candidate first, then what agrees with it, the scheduler's
 // ending and the strongest of the rest. Where the cause is in doubt it adds the
 // lines that no rule knows.
-func (s *story) evidence(lead *clue) []model.Evidence {
-	var quoted []*clue
-	if lead != nil {
-		quoted = s.agreeing(lead)
-		quoted = quoted[:min(len(quoted), maxQuotedClues-1)]
+func (a *assessment) evidence(best *candidate) []model.Evidence {
+	var quoted []*candidate
+	if best != nil {
+		quoted = a.agreeing(best)
+		quoted = quoted[:min(len(quoted), maxQuotedCandidates-1)]
 	}
-	if s.ending != nil {
-		quoted = append(quoted, s.ending)
+	if a.ending != nil {
+		quoted = append(quoted, a.ending)
 	}
-	for _, c := range s.clues {
-		if !c.recovered || lead == nil || lead.cause == model.CauseUnknown {
+	for _, c := range a.candidates {
+		if !c.recovered || best == nil || best.cause == model.CauseUnknown {
 			quoted = append(quoted, c)
 		}
 	}
 	evidence := quote(quoted)
-	if lead == nil || lead.standing <= standingHint {
-		for _, line := range s.loose[:min(len(s.loose), maxQuotedLoose)] {
+	if best == nil || best.priority <= priorityHint {
+		for _, line := range a.unmatched[:min(len(a.unmatched), maxQuotedUnmatched)] {
 			evidence = append(evidence, model.Evidence{Source: model.SourceOutput, File: line.file.Path, Line: line.Number, Text: line.Text})
 		}
 	}
 	return evidence
 }
 
-// reassurance quotes the signs of success, and the warnings that may have worried the reader.
-func (s *story) reassurance() []model.Evidence {
-	return quote(slices.DeleteFunc(slices.Concat(s.recoveries, s.harmless), func(c *clue) bool {
+// healthEvidence quotes the signs of success, and the warnings that may have worried the reader.
+func (a *assessment) healthEvidence() []model.Evidence {
+	return quote(slices.DeleteFunc(slices.Concat(a.recoveries, a.harmless), func(c *candidate) bool {
 		return c.is(model.RoleHarmless) && (c.rule.General || c.cause != model.CauseNone)
 	}))
 }
 
 // quote quotes each line once, though several rules may have matched it.
-func quote(clues []*clue) []model.Evidence {
+func quote(candidates []*candidate) []model.Evidence {
 	var evidence []model.Evidence
-	for i, c := range clues {
-		if !slices.ContainsFunc(clues[:i], c.sameLine) && len(evidence) < maxQuotedClues {
+	for i, c := range candidates {
+		if !slices.ContainsFunc(candidates[:i], c.sameLine) && len(evidence) < maxQuotedCandidates {
 			evidence = append(evidence, model.Evidence{
 				Time: c.match.Time, Source: model.SourceOutput, Node: c.match.Node,
 				File: c.file.Path, Line: c.match.Number, Rule: c.rule.ID, Text: c.match.Text + c.repeats(),
@@ -63,7 +63,7 @@ func quote(clues []*clue) []model.Evidence {
 	return evidence
 }
 
-func (c *clue) repeats() string {
+func (c *candidate) repeats() string {
 	switch {
 	case c.finding.Ranks > 1:
 		return fmt.Sprintf(" (on %s ranks)", humanize.Comma(int64(c.finding.Ranks)))
@@ -74,7 +74,7 @@ func (c *clue) repeats() string {
 	}
 }
 
-func (c *clue) summary() string {
+func (c *candidate) summary() string {
 	if c.overflowed {
 		return fmt.Sprintf("an allocation of impossible size (%s) failed: an integer overflow, not a lack of memory", c.match.Bytes)
 	}
@@ -98,14 +98,14 @@ func peerName(peer string) string {
 	return peer
 }
 
-// advice is the lead's, then that of the specific messages that agree with it.
-func (s *story) advice(lead *clue) []model.Advice {
-	if lead.overflowed {
-		return overflowAdvice(lead.cause)
+// advice is the best candidate's, then that of the specific messages that agree with it.
+func (a *assessment) advice(best *candidate) []model.Advice {
+	if best.overflowed {
+		return overflowAdvice(best.cause)
 	}
 	var advice []model.Advice
-	for _, c := range s.agreeing(lead) {
-		if c != lead && len(advice) > 0 && (c.weak() || c.standing < lead.standing) {
+	for _, c := range a.agreeing(best) {
+		if c != best && len(advice) > 0 && (c.weak() || c.priority < best.priority) {
 			continue
 		}
 		for _, item := range c.rule.Advice {

@@ -12,13 +12,13 @@ import (
 // maxSuspects keeps a fault that every node reports from accusing them all.
 const maxSuspects = 4
 
-// firstNode is the node that the lead names or, failing that, the next to complain.
-func (s *story) firstNode(lead *clue) string {
-	if lead.match.Node != "" {
-		return lead.match.Node
+// firstNode is the node that the best candidate names or, failing that, the next to complain.
+func (a *assessment) firstNode(best *candidate) string {
+	if best.match.Node != "" {
+		return best.match.Node
 	}
-	var first *clue
-	for _, c := range s.clues {
+	var first *candidate
+	for _, c := range a.candidates {
 		if c.match.Node != "" && !c.recovered && !c.is(model.RoleEnding) && (first == nil || c.precedes(first)) {
 			first = c
 		}
@@ -31,32 +31,32 @@ func (s *story) firstNode(lead *clue) string {
 
 // suspects are named only for faults of the system: the node of a rank that
 // crashed has done nothing wrong.
-func (s *story) suspects(lead *clue) []string {
-	if s.blame(lead) != model.BlameSystem {
+func (a *assessment) suspects(best *candidate) []string {
+	if a.blame(best) != model.BlameSystem {
 		return nil
 	}
-	for _, c := range s.agreeing(lead) {
+	for _, c := range a.agreeing(best) {
 		if peers := commonest(c.finding.Peers); len(peers) > 0 {
 			return peers
 		}
 	}
-	if lead.cause != model.CauseHardware && lead.cause != model.CauseGPUFault {
+	if best.cause != model.CauseHardware && best.cause != model.CauseGPUFault {
 		return nil
 	}
 	// A broken part is reported by its own node.
-	if nodes := commonest(lead.finding.Nodes); len(nodes) > 0 {
+	if nodes := commonest(best.finding.Nodes); len(nodes) > 0 {
 		return nodes
 	}
-	if node := s.firstNode(lead); node != "" {
+	if node := a.firstNode(best); node != "" {
 		return []string{node}
 	}
 	return nil
 }
 
-// agreeing returns the lead, then the other clues and context for its cause.
-func (s *story) agreeing(lead *clue) []*clue {
-	return slices.DeleteFunc(slices.Concat(s.clues, s.harmless), func(c *clue) bool {
-		return c != lead && (c.cause != lead.cause || c.recovered)
+// agreeing returns the best candidate, then the other candidates and context for its cause.
+func (a *assessment) agreeing(best *candidate) []*candidate {
+	return slices.DeleteFunc(slices.Concat(a.candidates, a.harmless), func(c *candidate) bool {
+		return c != best && (c.cause != best.cause || c.recovered)
 	})
 }
 

@@ -16,16 +16,16 @@ import (
 // Of returns what output says by itself. An error that the job got past is
 // still returned, marked Recovered, if the output shows nothing else.
 func Of(output model.Output, book model.RuleBook) model.Reading {
-	return gather(output, book).reading()
+	return assess(output, book).reading()
 }
 
 // Judge returns the verdict on output of which nothing else is known, not even
 // whether its job failed.
 func Judge(output model.Output, book model.RuleBook) model.Judgement {
-	story := gather(output, book)
-	reading := story.reading()
-	if lead := story.lead(); reading.Recovered && !lead.fatal() {
-		reading = survived(reading)
+	assessment := assess(output, book)
+	reading := assessment.reading()
+	if best := assessment.best(); reading.Recovered && !best.fatal() {
+		reading = asRecovered(reading)
 	}
 	return model.Judgement{
 		Cause:      reading.Cause,
@@ -39,8 +39,8 @@ func Judge(output model.Output, book model.RuleBook) model.Judgement {
 	}
 }
 
-// survived turns the reading of an error that the job got past into one of health.
-func survived(reading model.Reading) model.Reading {
+// asRecovered turns the reading of an error that the job got past into one of health.
+func asRecovered(reading model.Reading) model.Reading {
 	return model.Reading{
 		Cause:      model.CauseNone,
 		Blame:      model.BlameNone,
@@ -62,70 +62,70 @@ func Unchecked(output model.Output) []model.Unchecked {
 	return list
 }
 
-func (s *story) reading() model.Reading {
-	lead := s.lead()
+func (a *assessment) reading() model.Reading {
+	best := a.best()
 	var reading model.Reading
 	switch {
-	case lead != nil && (lead.standing > standingSurvived || len(s.loose) == 0):
-		reading = s.explain(lead)
-	case len(s.loose) > 0:
-		reading = s.unexplained()
+	case best != nil && (best.priority > priorityRecovered || len(a.unmatched) == 0):
+		reading = a.explain(best)
+	case len(a.unmatched) > 0:
+		reading = a.unexplained()
 	default:
-		reading = s.healthy()
+		reading = a.healthy()
 	}
-	if s.skipped {
+	if a.skipped {
 		reading.Confidence = reading.Confidence.Lower()
 	}
 	return reading
 }
 
-func (s *story) explain(lead *clue) model.Reading {
+func (a *assessment) explain(best *candidate) model.Reading {
 	reading := model.Reading{
-		Cause:      lead.cause,
-		Blame:      s.blame(lead),
-		Confidence: s.confidence(lead),
-		Summary:    lead.summary(),
-		Rule:       lead.rule.ID,
-		Decisive:   lead.match,
-		KeyLine:    lead.match.Text,
-		Weak:       lead.weak(),
-		Recovered:  lead.recovered,
-		FirstNode:  s.firstNode(lead),
-		Suspects:   s.suspects(lead),
-		Evidence:   s.evidence(lead),
-		Advice:     s.advice(lead),
+		Cause:      best.cause,
+		Blame:      a.blame(best),
+		Confidence: a.confidence(best),
+		Summary:    best.summary(),
+		Rule:       best.rule.ID,
+		Decisive:   best.match,
+		KeyLine:    best.match.Text,
+		Weak:       best.weak(),
+		Recovered:  best.recovered,
+		FirstNode:  a.firstNode(best),
+		Suspects:   a.suspects(best),
+		Evidence:   a.evidence(best),
+		Advice:     a.advice(best),
 	}
-	if s.ending != nil {
-		reading.Ending = s.ending.cause
+	if a.ending != nil {
+		reading.Ending = a.ending.cause
 	}
-	reading.Bytes, reading.Limit = s.memory(lead)
+	reading.Bytes, reading.Limit = a.memory(best)
 	return reading
 }
 
-func (s *story) unexplained() model.Reading {
+func (a *assessment) unexplained() model.Reading {
 	return model.Reading{
 		Cause:      model.CauseUnknown,
 		Blame:      model.BlameUnknown,
 		Confidence: model.ConfidenceLow,
 		Summary:    "the output ends with what looks like an error, but no rule knows it",
 		Weak:       true,
-		KeyLine:    s.loose[len(s.loose)-1].Text,
-		Evidence:   s.evidence(nil),
+		KeyLine:    a.unmatched[len(a.unmatched)-1].Text,
+		Evidence:   a.evidence(nil),
 	}
 }
 
-func (s *story) healthy() model.Reading {
+func (a *assessment) healthy() model.Reading {
 	reading := model.Reading{
 		Cause:      model.CauseNone,
 		Blame:      model.BlameNone,
 		Confidence: model.ConfidenceMedium,
 		Summary:    "the output shows no failure",
-		Evidence:   s.reassurance(),
+		Evidence:   a.healthEvidence(),
 	}
-	if len(s.recoveries) > 0 {
+	if len(a.recoveries) > 0 {
 		reading.Confidence = model.ConfidenceHigh
 	}
-	if !s.hasText {
+	if !a.hasText {
 		reading.Confidence = model.ConfidenceLow
 		reading.Summary = "there is no output to judge by"
 	}
@@ -133,27 +133,27 @@ func (s *story) healthy() model.Reading {
 }
 
 // blame accuses the system only of what is known to have stopped the job.
-func (s *story) blame(lead *clue) model.Blame {
-	blame := lead.rule.Blame
-	if blame == "" || lead.overflowed {
-		blame = lead.cause.Blame()
+func (a *assessment) blame(best *candidate) model.Blame {
+	blame := best.rule.Blame
+	if blame == "" || best.overflowed {
+		blame = best.cause.Blame()
 	}
-	wentOn := !lead.fatal() && lead.last().Progress > 0 && !s.failsBesides(lead)
-	if blame == model.BlameSystem && (lead.standing <= standingWarning || wentOn) {
+	wentOn := !best.fatal() && best.last().Progress > 0 && !a.failsBesides(best)
+	if blame == model.BlameSystem && (best.priority <= priorityWarning || wentOn) {
 		return model.BlameUnknown
 	}
 	return blame
 }
 
-func (s *story) confidence(lead *clue) model.Confidence {
-	confidence := lead.rule.Confidence
-	if lead.recovered || lead.cause == model.CauseUnknown {
+func (a *assessment) confidence(best *candidate) model.Confidence {
+	confidence := best.rule.Confidence
+	if best.recovered || best.cause == model.CauseUnknown {
 		return model.ConfidenceLow
 	}
-	if confidence == model.ConfidenceHigh && (lead.standing <= standingAftermath || lead.overflowed) {
+	if confidence == model.ConfidenceHigh && (best.priority <= priorityAftermath || best.overflowed) {
 		return model.ConfidenceMedium
 	}
-	if lead.rule.Severity == model.SeverityWarning && !s.failsAfter(lead) {
+	if best.rule.Severity == model.SeverityWarning && !a.failsAfter(best) {
 		return confidence.Lower()
 	}
 	return confidence

@@ -23,65 +23,65 @@ const (
 
 // markRecovery moves c on to its last match if the job got past the first, and
 // marks it if the job got past that too.
-func (s *story) markRecovery(c *clue) {
-	if c.rule.Late || !s.gotPast(c, c.match) {
+func (a *assessment) markRecovery(c *candidate) {
+	if c.rule.Late || !a.gotPast(c, c.match) {
 		return
 	}
-	if last := c.last(); !s.gotPast(c, last) {
+	if last := c.last(); !a.gotPast(c, last) {
 		c.match = last
 		return
 	}
 	c.recovered = true
 }
 
-func (s *story) gotPast(c *clue, match model.Match) bool {
+func (a *assessment) gotPast(c *candidate, match model.Match) bool {
 	switch {
 	case c.is(model.RoleEnding) || c.fatal():
-		return match.Progress >= s.allowing(linesPastError)
+		return match.Progress >= a.allowing(linesPastError)
 	case c.rule.Severity == model.SeverityWarning:
-		return s.gotPastWarning(c, match)
-	case c.cause.Blame() == model.BlameSystem && !s.failsAfter(c), c.doubtful() && !s.failsBesides(c):
-		return match.Progress >= linesPastWarning || s.recoversAfter(c.file, match.Line, 0)
+		return a.gotPastWarning(c, match)
+	case c.cause.Blame() == model.BlameSystem && !a.failsAfter(c), c.doubtful() && !a.failsBesides(c):
+		return match.Progress >= linesPastWarning || a.recoversAfter(c.file, match.Line, 0)
 	case c.cause == model.CauseResourceLimit || c.inLibrary():
 		// Libraries report such errors as they probe, and then use something else.
-		return match.Progress >= s.allowing(linesPastError) || s.recoversAfter(c.file, match.Line, linesPastProbe)
+		return match.Progress >= a.allowing(linesPastError) || a.recoversAfter(c.file, match.Line, linesPastProbe)
 	default:
-		return match.Progress >= s.allowing(linesPastError) || s.recoversAfter(c.file, match.Line, linesBeforeDone)
+		return match.Progress >= a.allowing(linesPastError) || a.recoversAfter(c.file, match.Line, linesBeforeDone)
 	}
 }
 
 // gotPastWarning is slower to say so of a job that then failed: a missing
 // module, say, takes a few lines to bring it down.
-func (s *story) gotPastWarning(c *clue, match model.Match) bool {
-	if s.failsAfter(c) {
+func (a *assessment) gotPastWarning(c *candidate, match model.Match) bool {
+	if a.failsAfter(c) {
 		return match.Progress >= linesWhileCrashing
 	}
-	if c.rule.Confidence == model.ConfidenceLow && !s.failsBesides(c) {
+	if c.rule.Confidence == model.ConfidenceLow && !a.failsBesides(c) {
 		return true // healthy jobs print it too
 	}
-	if c.inLibrary() && !s.failsBesides(c) {
+	if c.inLibrary() && !a.failsBesides(c) {
 		return match.Progress >= linesPastProbe
 	}
-	return match.Progress >= linesPastWarning || s.recoversAfter(c.file, match.Line, linesPastProbe)
+	return match.Progress >= linesPastWarning || a.recoversAfter(c.file, match.Line, linesPastProbe)
 }
 
-func (s *story) isPassed(line looseLine) bool {
-	if len(s.clues) > 0 && !s.lead().recovered {
-		return line.Progress >= s.allowing(linesPastError)
+func (a *assessment) isPassed(line unmatchedLine) bool {
+	if len(a.candidates) > 0 && !a.best().recovered {
+		return line.Progress >= a.allowing(linesPastError)
 	}
-	return line.Progress >= linesPastWarning || s.recoversAfter(line.file, line.Line, 0)
+	return line.Progress >= linesPastWarning || a.recoversAfter(line.file, line.Line, 0)
 }
 
 // recoversAfter reports whether the job says, after line, that it went on or
 // finished. Scripts echo "done" whatever happened, so a general phrase counts
 // only with that much work in between.
-func (s *story) recoversAfter(file *model.OutputFile, line model.Line, work int64) bool {
-	return slices.ContainsFunc(s.recoveries, func(recovery *clue) bool {
+func (a *assessment) recoversAfter(file *model.OutputFile, line model.Line, work int64) bool {
+	return slices.ContainsFunc(a.recoveries, func(recovery *candidate) bool {
 		if recovery.rule.Late {
 			return work <= linesPastProbe
 		}
 		last := recovery.last()
-		if recovery.file != file || last.Offset < line.Offset || s.diesAround(file, line, last.Line) {
+		if recovery.file != file || last.Offset < line.Offset || a.diesAround(file, line, last.Line) {
 			return false
 		}
 		return !recovery.rule.General || line.Progress-last.Progress >= work
@@ -89,9 +89,9 @@ func (s *story) recoversAfter(file *model.OutputFile, line model.Line, work int6
 }
 
 // diesAround reports whether a process died after the error, and before the
-// recovery or with little work done since, which belies that recovery.
-func (s *story) diesAround(file *model.OutputFile, failure, recovery model.Line) bool {
-	return slices.ContainsFunc(s.clues, func(c *clue) bool {
+// recovery or with little work done since, which contradicts that recovery.
+func (a *assessment) diesAround(file *model.OutputFile, failure, recovery model.Line) bool {
+	return slices.ContainsFunc(a.candidates, func(c *candidate) bool {
 		last := c.last()
 		return c.fatal() && c.file == file && last.Offset > failure.Offset && recovery.Progress-last.Progress < linesPastWarning
 	})
@@ -99,18 +99,18 @@ func (s *story) diesAround(file *model.OutputFile, failure, recovery model.Line)
 
 // ranOnUntilEnded reports whether the job kept working between c and the
 // scheduler's ending it. If not, it hung, and c is why.
-func (s *story) ranOnUntilEnded(c *clue) bool {
+func (a *assessment) ranOnUntilEnded(c *candidate) bool {
 	work := c.last().Progress
-	if c.file == s.ending.file && !s.ending.rule.Late {
-		work -= s.ending.match.Progress
+	if c.file == a.ending.file && !a.ending.rule.Late {
+		work -= a.ending.match.Progress
 	}
 	if c.fatal() {
-		return work >= s.allowing(linesWhileCrashing)
+		return work >= a.allowing(linesWhileCrashing)
 	}
-	return work >= s.allowing(linesWhileHung)
+	return work >= a.allowing(linesWhileHung)
 }
 
 // allowing adds what the other ranks of a parallel job may print meanwhile.
-func (s *story) allowing(lines int64) int64 {
-	return lines + linesPerRank*max(s.ranks-1, 0)
+func (a *assessment) allowing(lines int64) int64 {
+	return lines + linesPerRank*max(a.ranks-1, 0)
 }

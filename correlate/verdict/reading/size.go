@@ -51,11 +51,11 @@ func isAllocationFailure(cause model.Cause) bool {
 }
 
 // memory returns the figures that the messages about a lack of memory give.
-func (s *story) memory(lead *clue) (bytes, limit int64) {
-	if lead.cause != model.CauseMemoryLimit && !isAllocationFailure(lead.cause) {
+func (a *assessment) memory(best *candidate) (bytes, limit int64) {
+	if best.cause != model.CauseMemoryLimit && !isAllocationFailure(best.cause) {
 		return 0, 0
 	}
-	for _, c := range s.agreeing(lead) {
+	for _, c := range a.agreeing(best) {
 		if bytes == 0 {
 			bytes = plausibleSize(c.match.Bytes)
 		}

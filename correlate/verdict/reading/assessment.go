@@ -6,62 +6,62 @@ import (
 	"inquest/internal/model"
 )
 
-// A story is everything that an attempt's files show, sorted by what it is worth.
-type story struct {
-	clues      []*clue // of failure, the strongest first
-	ending     *clue   // the scheduler's last word, or nil
-	recoveries []*clue
-	harmless   []*clue
-	loose      []looseLine // near the end, and explained by no rule
+// An assessment is everything that an attempt's files show, by priority.
+type assessment struct {
+	candidates []*candidate // of failure, the strongest first
+	ending     *candidate   // the scheduler's ending, or nil
+	recoveries []*candidate
+	harmless   []*candidate
+	unmatched  []unmatchedLine // near the end, and explained by no rule
 
 	ranks   int64 // the most that any one message came from
 	skipped bool
 	hasText bool
 }
 
-// A looseLine looks like an error, but no rule knows it.
-type looseLine struct {
+// A unmatchedLine looks like an error, but no rule knows it.
+type unmatchedLine struct {
 	file *model.OutputFile
 	model.Line
 }
 
-func gather(output model.Output, book model.RuleBook) *story {
-	s := &story{}
+func assess(output model.Output, book model.RuleBook) *assessment {
+	a := &assessment{}
 	for i := range output.Files {
-		s.addFile(&output.Files[i], book)
+		a.addFile(&output.Files[i], book)
 	}
-	s.weigh()
-	s.loose = slices.DeleteFunc(s.loose, s.isPassed)
-	return s
+	a.prioritize()
+	a.unmatched = slices.DeleteFunc(a.unmatched, a.isPassed)
+	return a
 }
 
-func (s *story) addFile(file *model.OutputFile, book model.RuleBook) {
-	s.skipped = s.skipped || file.Skipped > 0
-	s.hasText = s.hasText || file.Lines > 0
+func (a *assessment) addFile(file *model.OutputFile, book model.RuleBook) {
+	a.skipped = a.skipped || file.Skipped > 0
+	a.hasText = a.hasText || file.Lines > 0
 	for _, line := range file.Notable {
-		s.loose = append(s.loose, looseLine{file, line})
+		a.unmatched = append(a.unmatched, unmatchedLine{file, line})
 	}
 	excused := excusedIn(file, book)
 	for i := range file.Findings {
 		finding := &file.Findings[i]
 		rule, known := book.Rule(finding.Rule)
 		if !known {
-			s.loose = append(s.loose, looseLine{file, finding.First.Line})
+			a.unmatched = append(a.unmatched, unmatchedLine{file, finding.First.Line})
 		} else if hasContext(rule, file) && excused[rule.ID] == 0 {
-			s.add(newClue(rule, file, finding))
+			a.add(newCandidate(rule, file, finding))
 		}
 	}
 }
 
-func (s *story) add(c *clue) {
+func (a *assessment) add(c *candidate) {
 	switch c.rule.Role {
 	case model.RoleHarmless:
-		s.harmless = append(s.harmless, c)
+		a.harmless = append(a.harmless, c)
 	case model.RoleRecovery:
-		s.recoveries = append(s.recoveries, c)
+		a.recoveries = append(a.recoveries, c)
 	default:
-		s.clues = append(s.clues, c)
-		s.ranks = max(s.ranks, int64(c.finding.Ranks))
+		a.candidates = append(a.candidates, c)
+		a.ranks = max(a.ranks, int64(c.finding.Ranks))
 	}
 }
 
@@ -73,7 +73,7 @@ func hasContext(rule *model.Rule, file *model.OutputFile) bool {
 }
 
 // excusedIn counts the excuses for each rule. If any rule matched more often than it
-// is excused, one of its matches was in earnest, and there is no telling which.
+// is excused, one of its matches was a real error, and there is no telling which.
 func excusedIn(file *model.OutputFile, book model.RuleBook) map[model.RuleID]int64 {
 	excuses := map[model.RuleID]int64{}
 	for _, finding := range file.Findings {
@@ -89,24 +89,24 @@ func excusedIn(file *model.OutputFile, book model.RuleBook) map[model.RuleID]int
 	return excuses
 }
 
-// lead returns the clue that decides, or nil if there is none.
-func (s *story) lead() *clue {
-	if len(s.clues) == 0 {
+// best returns the candidate that decides, or nil if there is none.
+func (a *assessment) best() *candidate {
+	if len(a.candidates) == 0 {
 		return nil
 	}
-	return s.clues[0]
+	return a.candidates[0]
 }
 
 // failsAfter reports whether some other sign of failure follows c.
-func (s *story) failsAfter(c *clue) bool {
-	return slices.ContainsFunc(s.clues, func(other *clue) bool {
+func (a *assessment) failsAfter(c *candidate) bool {
+	return slices.ContainsFunc(a.candidates, func(other *candidate) bool {
 		return other.rule.Severity != model.SeverityWarning && (other.rule.Late || c.precedes(other))
 	})
 }
 
 // failsBesides reports whether anything but c shows a failure.
-func (s *story) failsBesides(c *clue) bool {
-	return slices.ContainsFunc(s.clues, func(other *clue) bool {
+func (a *assessment) failsBesides(c *candidate) bool {
+	return slices.ContainsFunc(a.candidates, func(other *candidate) bool {
 		return other != c && other.rule.Severity != model.SeverityWarning && !other.doubtful()
 	})
 }

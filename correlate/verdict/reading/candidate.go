@@ -6,8 +6,8 @@ import (
 	"inquest/internal/model"
 )
 
-// A clue is one finding, with what is made of it.
-type clue struct {
+// A candidate is one finding, with what is made of it.
+type candidate struct {
 	rule    *model.Rule
 	file    *model.OutputFile
 	finding *model.Finding
@@ -17,11 +17,11 @@ type clue struct {
 	cause      model.Cause
 	overflowed bool // it asked for a size that no machine has
 	recovered  bool
-	standing   standing
+	priority   priority
 }
 
-func newClue(rule *model.Rule, file *model.OutputFile, finding *model.Finding) *clue {
-	c := &clue{rule: rule, file: file, finding: finding, match: finding.First, cause: cmp.Or(rule.Cause, model.CauseUnknown)}
+func newCandidate(rule *model.Rule, file *model.OutputFile, finding *model.Finding) *candidate {
+	c := &candidate{rule: rule, file: file, finding: finding, match: finding.First, cause: cmp.Or(rule.Cause, model.CauseUnknown)}
 	if isAllocationFailure(c.cause) && isAbsurd(c.match.Bytes) {
 		c.overflowed = true
 		c.cause = cmp.Or(rule.Overflow, model.CauseAppError)
@@ -29,50 +29,50 @@ func newClue(rule *model.Rule, file *model.OutputFile, finding *model.Finding) *
 	return c
 }
 
-func (c *clue) last() model.Match {
+func (c *candidate) last() model.Match {
 	if c.finding.Count > 1 {
 		return c.finding.Last
 	}
 	return c.finding.First
 }
 
-func (c *clue) is(role model.Role) bool { return c.rule.Role == role }
+func (c *candidate) is(role model.Role) bool { return c.rule.Role == role }
 
-func (c *clue) fatal() bool { return c.rule.Severity == model.SeverityFatal }
+func (c *candidate) fatal() bool { return c.rule.Severity == model.SeverityFatal }
 
-func (c *clue) inLibrary() bool {
+func (c *candidate) inLibrary() bool {
 	return c.cause == model.CauseCommSetup || c.cause == model.CauseCommLibrary
 }
 
 // doubtful reports whether c may be no more than a complaint.
-func (c *clue) doubtful() bool {
+func (c *candidate) doubtful() bool {
 	return !c.is(model.RoleAftermath) && (c.rule.Confidence == model.ConfidenceLow || c.rule.General && c.is(model.RoleWitness))
 }
 
 // vague reports whether a catch-all found an error without telling its kind.
-func (c *clue) vague() bool {
+func (c *candidate) vague() bool {
 	return c.rule.General && (c.cause == model.CauseAppError || c.cause == model.CauseAppCrash)
 }
 
 // heads reports whether c is a bare heading, such as "Fatal error:", over text.
-func (c *clue) heads(text *clue) bool {
+func (c *candidate) heads(text *candidate) bool {
 	const maxLinesBelow = 4
 	below := text.match.Number - c.match.Number
 	bare := c.cause == model.CauseAppError && c.match.Detail == ""
 	return bare && c.file == text.file && below > 0 && below <= maxLinesBelow && text.cause != model.CauseAppCrash
 }
 
-func (c *clue) sameLine(other *clue) bool {
+func (c *candidate) sameLine(other *candidate) bool {
 	return c.file == other.file && c.match.Offset == other.match.Offset
 }
 
-func (c *clue) weak() bool {
-	return c.rule.General || c.standing <= standingHint
+func (c *candidate) weak() bool {
+	return c.rule.General || c.priority <= priorityHint
 }
 
 // precedes reports whether c is known to have come first. Files have no common
 // order but the times in their lines.
-func (c *clue) precedes(other *clue) bool {
+func (c *candidate) precedes(other *candidate) bool {
 	if c.file == other.file {
 		return c.match.Offset < other.match.Offset
 	}
@@ -81,7 +81,7 @@ func (c *clue) precedes(other *clue) bool {
 
 // sameProcess reports whether both are known to come from one rank or, where
 // ranks are not told, from one node.
-func (c *clue) sameProcess(other *clue) bool {
+func (c *candidate) sameProcess(other *candidate) bool {
 	a, b := c.match, other.match
 	if a.Rank != "" && b.Rank != "" {
 		return a.Rank == b.Rank
@@ -90,7 +90,7 @@ func (c *clue) sameProcess(other *clue) bool {
 }
 
 // elsewhere reports whether the two seem to come from different processes.
-func (c *clue) elsewhere(other *clue) bool {
+func (c *candidate) elsewhere(other *candidate) bool {
 	a, b := c.match, other.match
 	if a.Rank != "" && b.Rank != "" || a.Node != "" && b.Node != "" {
 		return !c.sameProcess(other)
