@@ -7,19 +7,25 @@ stamp = -s -w -X main.version=$(VERSION)
 # nfpm is in a module of its own, which keeps its dependencies out of ours.
 nfpm = go tool -modfile=deploy/tools/go.mod nfpm
 
-.PHONY: dist dist-share
+.PHONY: dist dist-share dist-notices
 
 dist: $(addprefix dist-,$(PLATFORMS))
 
-dist-share:
-	mkdir -p dist/share
+dist-share: dist-notices
+	rm -rf dist/share
+	mkdir -p dist/share/man
 	go build -ldflags '$(stamp)' -o dist/share/inquest ./cmd/inquest
-	INQUEST_CONFIG=/dev/null dist/share/inquest man >dist/share/inquest.1
-	gzip -9nf dist/share/inquest.1
+	INQUEST_CONFIG=/dev/null dist/share/inquest man dist/share/man
+	gzip -9n dist/share/man/*
 	for shell in bash zsh fish; do INQUEST_CONFIG=/dev/null dist/share/inquest completion $$shell >dist/share/$$shell || exit; done
 	rm dist/share/inquest
 
-dist-darwin-%:
+# The licence notices of Go and of each module in the binary, which go wherever the binary does.
+dist-notices:
+	mkdir -p dist
+	deploy/package/notices >dist/THIRD-PARTY-NOTICES
+
+dist-darwin-%: dist-notices
 	GOOS=darwin GOARCH=$* go build -ldflags '$(stamp)' -o dist/inquest-darwin-$* ./cmd/inquest
 
 dist-linux-%: dist-share

@@ -44,7 +44,8 @@ func TestThePackageOfAFreshCloneInstallsAndServesAsItsOwnUser(t *testing.T) {
 		t.Errorf("systemd-analyze: %+v", result)
 	}
 	for file, text := range map[string]string{
-		"/usr/share/man/man1/inquest.1.gz": "inquest why", "/usr/share/bash-completion/completions/inquest": "__start_inquest",
+		"/usr/share/man/man1/inquest-why.1.gz": "inquest why", "/usr/share/doc/inquest/THIRD-PARTY-NOTICES": "github.com/spf13/cobra",
+		"/usr/share/man/man1/inquest.1.gz": "inquest-why(1)", "/usr/share/bash-completion/completions/inquest": "__start_inquest",
 		"/usr/share/inquest/grafana/dashboards/inquest-nodes.json": "inquest_nodes", "/usr/share/doc/inquest/docs/configuration.md": "backfill",
 	} {
 		if err := expect(lab.As("alice").Run("zcat", "--force", file), text); err != nil {

@@ -13,7 +13,7 @@ contents:
   - { src: "dist/inquest-linux-${ARCH}", dst: /usr/bin/inquest, expand: true, file_info: { mode: 0755 } }
   - { src: deploy/inquest.service, dst: /usr/lib/systemd/system/inquest.service }
   - { src: deploy/inquest.yaml, dst: /etc/inquest/inquest.yaml, type: config|noreplace }
-  - { src: dist/share/inquest.1.gz, dst: /usr/share/man/man1/inquest.1.gz }
+  - { src: "dist/share/man/*", dst: /usr/share/man/man1/ }
   - { src: dist/share/bash, dst: /usr/share/bash-completion/completions/inquest }
   - { src: dist/share/fish, dst: /usr/share/fish/vendor_completions.d/inquest.fish }
   - { src: dist/share/zsh, dst: /usr/share/zsh/vendor-completions/_inquest, packager: deb }
@@ -22,6 +22,7 @@ contents:
   - { src: deploy/grafana/provisioning, dst: /usr/share/inquest/grafana/provisioning }
   - { src: deploy/prometheus/rules.yaml, dst: /usr/share/inquest/prometheus/rules.yaml }
   - { src: README.md, dst: /usr/share/doc/inquest/README.md }
+  - { src: dist/THIRD-PARTY-NOTICES, dst: /usr/share/doc/inquest/THIRD-PARTY-NOTICES }
   - { src: docs, dst: /usr/share/doc/inquest/docs }
 scripts:
   postinstall: deploy/package/postinstall
