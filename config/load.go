@@ -7,9 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"reflect"
 
 	"go.yaml.in/yaml/v3"
+
+	"inquest/internal/strictyaml"
 )
 
 // SitePath is read when no file is named.
@@ -40,28 +41,32 @@ func Parse(file string, text []byte) (Config, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return config, nil
 	} else if err != nil {
-		return Config{}, syntaxError(file, err)
+		return Config{}, strictyaml.SyntaxError(file, err)
 	}
 	var second yaml.Node
-	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != nullTag {
+	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
 		return Config{}, fmt.Errorf("%s:%d: a second YAML document begins here; remove the ---", file, second.Line)
 	}
 
-	found := &problems{file: file, lines: map[string]int{}}
-	found.checkShape("", document.Content[0], reflect.TypeFor[Config]())
-	if err := found.err(); err != nil {
+	found := &problems{strictyaml.Problems{File: file}}
+	strictyaml.Check[Config](&found.Problems, document.Content[0])
+	if err := found.Err(); err != nil {
 		return Config{}, err
 	}
 	if err := document.Decode(&config); err != nil {
-		return Config{}, syntaxError(file, err)
+		return Config{}, strictyaml.SyntaxError(file, err)
 	}
 	config.validate(found)
-	return config, found.err()
+	return config, found.Err()
 }
+
+type problems struct{ strictyaml.Problems }
+
+func (p *problems) add(key, format string, args ...any) { p.Add(key, format, args...) }
 
 // Validate checks settings that flags have changed.
 func (c *Config) Validate() error {
 	var found problems
 	c.validate(&found)
-	return found.err()
+	return found.Err()
 }

@@ -22,7 +22,7 @@ func TestMistakesGetTheirLineAndASuggestion(t *testing.T) {
 	for text, want := range map[string]string{
 		"poll: 5s\nretension: 3d":           `x.yaml:2: retension: unknown key; did you mean "retention"?`,
 		"admin_group: hpc":                  `x.yaml:1: admin_group: unknown key; did you mean "access.admin_group"?`,
-		"log:\n  colour: red":               `x.yaml:2: log.colour: unknown key; the keys here are format, level`,
+		"log:\n  colour: red":               `x.yaml:2: log.colour: unknown key; want one of format, level`,
 		"\npoll: 10":                        `x.yaml:2: poll: "10" is not a length of time`,
 		"\n\npoll: 10ms":                    `x.yaml:3: poll: must be at least 1s`,
 		"poll: 5s\npoll: 6s":                `x.yaml:2: poll: already set on line 1`,

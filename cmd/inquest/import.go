@@ -53,7 +53,6 @@ func (f importFlags) hints() (hints model.Export, err error) {
 }
 
 func (a *app) importFiles(ctx context.Context, paths []string, flags importFlags) error {
-	paceCollector(ctx)
 	if a.flags.DB == "" && a.flags.Named() {
 		return usagef("import writes to a store, not through a daemon: give --db")
 	}

@@ -19,8 +19,12 @@ func buildVersion() string {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:               "inquest",
-		Short:             "Why each Slurm or LSF job failed, whose fault it was, and what is killing jobs",
+		Use:   "inquest",
+		Short: "Why each Slurm or LSF job failed, whose fault it was, and what is killing jobs",
+		Long: "Tell why each Slurm or LSF job failed, whose fault it was, and which node, cable or switch is killing jobs.\n\n" +
+			"The exit code is 0 on success, whatever the verdict; 1 on an error; 2 after wrong usage.\n" +
+			"The manual is in /usr/share/doc/inquest.",
+		DisableAutoGenTag: true,
 		Version:           buildVersion(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,

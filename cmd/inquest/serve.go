@@ -57,7 +57,6 @@ func (a *app) serve(ctx context.Context, flags *serveFlags) error {
 	if err := flags.apply(&a.site.Config); err != nil {
 		return usageError{err}
 	}
-	paceCollector(ctx)
 	return a.site.Serve(ctx, flags.once, func() (config.Config, error) {
 		next, err := a.loadConfig()
 		if err == nil {

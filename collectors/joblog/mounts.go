@@ -1,11 +1,11 @@
 package joblog
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/moby/sys/mountinfo"
 )
 
 // mountsTTL is how long the kernel's list of mounts is taken to hold.
@@ -23,22 +23,13 @@ func (m *mounts) of(path string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if now := time.Now(); now.After(m.expires) {
-		list, _ := os.ReadFile("/proc/self/mountinfo") // without it, top folders stand for mounts
-		m.points, m.expires = parseMountPoints(string(list)), now.Add(mountsTTL)
-	}
-	return mountOf(path, m.points)
-}
-
-func parseMountPoints(mountinfo string) map[string]bool {
-	const pointField = 4
-	unescape := strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
-	points := map[string]bool{}
-	for line := range strings.Lines(mountinfo) {
-		if fields := strings.Fields(line); len(fields) > pointField {
-			points[unescape.Replace(fields[pointField])] = true
+		list, _ := mountinfo.GetMounts(nil) // without it, top folders stand for mounts
+		m.points, m.expires = map[string]bool{}, now.Add(mountsTTL)
+		for _, mount := range list {
+			m.points[mount.Mountpoint] = true
 		}
 	}
-	return points
+	return mountOf(path, m.points)
 }
 
 // mountOf returns the longest mount point above a path, or else its top folder,

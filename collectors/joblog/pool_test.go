@@ -236,7 +236,7 @@ func TestCheckGivesEachFilesystemsShare(t *testing.T) {
 }
 
 func TestMountOf(t *testing.T) {
-	points := parseMountPoints("21 1 8:1 / / rw - ext4 /dev/sda1 rw\n40 21 0:35 / /lus/my\\040data rw - lustre a@o2ib:/l rw\nshort\n")
+	points := map[string]bool{"/": true, "/lus/my data": true}
 	for path, want := range map[string]string{
 		"/lus/my data/a/out": "/lus/my data", "/lus/my database/out": "/lus", "/scratch/a/b/out": "/scratch", "/out": "/", "~/a/out": "~",
 	} {

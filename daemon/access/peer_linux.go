@@ -1,15 +1,10 @@
 package access
 
 import (
-	"bufio"
-	"encoding/binary"
-	"fmt"
+	"net"
 	"net/netip"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 )
 
@@ -23,42 +18,19 @@ func socketPeerUID(fd int) (uint32, error) {
 
 // loopbackPeerUID finds the owner of the client's socket in the kernel's tables.
 func loopbackPeerUID(server, client netip.AddrPort) (uint32, error) {
-	if server.Addr().Unmap().Is4() {
-		spell := func(a netip.AddrPort) string { return tableAddress(a.Addr().Unmap().AsSlice(), a.Port()) }
-		if uid, err := socketOwner("/proc/net/tcp", spell(client), spell(server)); err == nil {
-			return uid, nil
-		}
-	}
-	spell := func(a netip.AddrPort) string {
-		mapped := a.Addr().As16()
-		return tableAddress(mapped[:], a.Port())
-	}
-	return socketOwner("/proc/net/tcp6", spell(client), spell(server))
-}
-
-// tableAddress spells an address as the tables do: in words of the host's byte order.
-func tableAddress(address []byte, port uint16) string {
-	var text strings.Builder
-	for word := range slices.Chunk(address, 4) {
-		fmt.Fprintf(&text, "%08X", binary.NativeEndian.Uint32(word))
-	}
-	return fmt.Sprintf("%s:%04X", text.String(), port)
-}
-
-func socketOwner(table, local, remote string) (uint32, error) {
-	file, err := os.Open(table)
+	proc, err := procfs.NewDefaultFS()
 	if err != nil {
 		return 0, err
 	}
-	defer file.Close()
-	// Only an established socket counts: one that is closing is listed as root's.
-	const established, uidField, inodeField = "01", 7, 9
-	wanted := ": " + local + " " + remote + " " + established + " "
-	for lines := bufio.NewScanner(file); lines.Scan(); {
-		if line := lines.Text(); strings.Contains(line, wanted) {
-			if fields := strings.Fields(line); len(fields) > inodeField && fields[inodeField] != "0" {
-				uid, err := strconv.ParseUint(fields[uidField], 10, 32)
-				return uint32(uid), err
+	is := func(a netip.AddrPort, ip net.IP, port uint64) bool {
+		return port == uint64(a.Port()) && ip.Equal(a.Addr().AsSlice())
+	}
+	for _, table := range []func() (procfs.NetTCP, error){proc.NetTCP, proc.NetTCP6} {
+		sockets, _ := table() // a kernel may lack either
+		for _, s := range sockets {
+			// Only an established socket counts: one that is closing is listed as root's.
+			if s.St == unix.BPF_TCP_ESTABLISHED && s.Inode != 0 && is(client, s.LocalAddr, s.LocalPort) && is(server, s.RemAddr, s.RemPort) {
+				return uint32(s.UID), nil
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package access
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"fmt"
 	"log/slog"
 	"os"
@@ -59,23 +58,4 @@ func modTime(path string) time.Time {
 		return time.Time{}
 	}
 	return info.ModTime()
-}
-
-// ClientTLS returns the settings of a command, which trusts the config's authority as well as the system's.
-func ClientTLS(settings config.TLS) (*tls.Config, error) {
-	client := &tls.Config{MinVersion: tls.VersionTLS12}
-	if settings.CAFile == "" {
-		return client, nil
-	}
-	authority, err := os.ReadFile(settings.CAFile)
-	if err != nil {
-		return nil, fmt.Errorf("access.tls.ca_file: %w", err)
-	}
-	if client.RootCAs, err = x509.SystemCertPool(); err != nil {
-		client.RootCAs = x509.NewCertPool()
-	}
-	if !client.RootCAs.AppendCertsFromPEM(authority) {
-		return nil, fmt.Errorf("access.tls.ca_file: %s holds no certificate in PEM form", settings.CAFile)
-	}
-	return client, nil
 }

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/docker/go-connections/tlsconfig"
+
 	"inquest/daemon/access"
 	"inquest/daemon/client"
 )
 
 func (s *Site) connectToServer() (Connection, error) {
-	secured, tlsErr := access.ClientTLS(s.Config.Access.TLS)
+	secured, tlsErr := tlsconfig.Client(tlsconfig.Options{CAFile: s.Config.Access.TLS.CAFile})
 	token, tokenErr := s.token()
 	if err := cmp.Or(tlsErr, tokenErr); err != nil {
 		return Connection{}, err

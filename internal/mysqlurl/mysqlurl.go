@@ -8,7 +8,6 @@ package mysqlurl
 import (
 	"cmp"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -18,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/docker/go-connections/tlsconfig"
 	"github.com/go-sql-driver/mysql"
 )
 
@@ -63,37 +63,24 @@ func Parse(text string) (*mysql.Config, error) {
 		}
 		config.Passwd = strings.TrimRight(string(password), "\r\n")
 	}
-	if config.TLS, err = tlsFor(u.Hostname(), options); err != nil {
+	if config.TLS, err = tlsFor(options); err != nil {
 		return nil, fmt.Errorf("%s: %w", Redacted(text), err)
+	} else if config.TLS != nil {
+		config.TLS.ServerName = u.Hostname()
 	}
 	return config, nil
 }
 
-func tlsFor(host string, options url.Values) (*tls.Config, error) {
-	config := &tls.Config{ServerName: host, MinVersion: tls.VersionTLS12}
-	switch mode := options.Get("tls"); {
+func tlsFor(options url.Values) (*tls.Config, error) {
+	mode := options.Get("tls")
+	switch {
 	case mode == "false", mode == "" && !options.Has("tls_ca") && !options.Has("tls_cert"):
 		return nil, nil
-	case mode == "skip-verify":
-		config.InsecureSkipVerify = true
-	case mode != "true" && mode != "":
+	case mode != "true" && mode != "skip-verify" && mode != "":
 		return nil, fmt.Errorf("tls is %q; it must be true, false or skip-verify", mode)
 	}
-	if path := options.Get("tls_ca"); path != "" {
-		certificates, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("tls_ca: %w", err)
-		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
-			return nil, fmt.Errorf("tls_ca: %s holds no PEM certificate", path)
-		}
-	}
-	if path := options.Get("tls_cert"); path != "" {
-		certificate, err := tls.LoadX509KeyPair(path, cmp.Or(options.Get("tls_key"), path))
-		if err != nil {
-			return nil, fmt.Errorf("tls_cert: %w", err)
-		}
-		config.Certificates = []tls.Certificate{certificate}
-	}
-	return config, nil
+	return tlsconfig.Client(tlsconfig.Options{
+		CAFile: options.Get("tls_ca"), ExclusiveRootPools: true, InsecureSkipVerify: mode == "skip-verify",
+		CertFile: options.Get("tls_cert"), KeyFile: cmp.Or(options.Get("tls_key"), options.Get("tls_cert")),
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"inquest/internal/model"
+	"inquest/internal/textfile"
 )
 
 const (
@@ -30,12 +31,12 @@ type Extent struct {
 // ScanExtent scans a stretch of a file. Of a large one it reads the head, and
 // then ever more of the end, until it is past the aftermath or its budget is spent.
 func (c *Catalogue) ScanExtent(file io.ReaderAt, extent Extent, options Options) (Result, error) {
-	magic := make([]byte, magicLength)
+	magic := make([]byte, textfile.HeadSize)
 	n, err := file.ReadAt(magic, 0)
 	if ignoreEOF(err) != nil {
 		return Result{}, err
 	}
-	if isCompressed(magic[:n]) {
+	if textfile.IsPacked(magic[:n]) {
 		return c.scanCompressed(file, extent, options)
 	}
 	length := extent.To - extent.From

@@ -11,6 +11,7 @@ import (
 
 	"inquest/internal/scan/backtrack"
 	"inquest/internal/scan/prefilter"
+	"inquest/internal/strictyaml"
 )
 
 // capture is a part of a message that a pattern can name.
@@ -69,7 +70,7 @@ func parsePattern(source string) (*pattern, error) {
 	}
 	for _, name := range tree.CapNames() {
 		if name != "" && !slices.Contains(captureNames(), name) {
-			return nil, fmt.Errorf("unknown capture %q; %s", name, suggest(name, captureNames()))
+			return nil, fmt.Errorf("unknown capture %q; %s", name, strictyaml.Suggest(name, captureNames()))
 		}
 	}
 	return newPattern(source, prefilter.NeedOf(tree)), nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"inquest/internal/model"
+	"inquest/internal/strictyaml"
 )
 
 // rule is a model.Rule with its patterns parsed.
@@ -97,7 +98,7 @@ func checkChoice[T ~string](e entry, key string, given T, choices []T) error {
 	case given == "":
 		return e.errorAt(e.node, "it has no %s", key)
 	default:
-		return e.errorAt(valueOf(e.node, key), "unknown %s %q; %s", key, given, suggest(given, choices))
+		return e.errorAt(valueOf(e.node, key), "unknown %s %q; %s", key, given, strictyaml.Suggest(given, choices))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"inquest/internal/model"
+	"inquest/internal/textfile"
 )
 
 // chunkSize is small enough for a chunk to stay in the processor's cache.
@@ -50,7 +51,7 @@ func (c *Catalogue) Scan(input io.Reader, options Options) (model.OutputFile, er
 func (c *Catalogue) scanStream(input io.Reader, options Options, limit int64) (Result, error) {
 	s := c.newScanner(options)
 	counted := &countingReader{reader: input}
-	text, readErr := decode(counted)
+	text, readErr := textfile.Open(counted)
 	if readErr == nil {
 		if limit > 0 {
 			text = io.LimitReader(text, limit)
@@ -139,4 +140,15 @@ func (s *scanner) result(options Options) (Result, error) {
 	result.Notable = wanted.notable.lines(wanted.end, s.zone)
 	result.Signed = options.Run.owns(wanted.signature) == own
 	return result, nil
+}
+
+type countingReader struct {
+	reader io.Reader
+	count  int64
+}
+
+func (r *countingReader) Read(buffer []byte) (int, error) {
+	n, err := r.reader.Read(buffer)
+	r.count += int64(n)
+	return n, err
 }

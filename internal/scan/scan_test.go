@@ -197,7 +197,7 @@ func TestDamagedAndUnknownCompression(t *testing.T) {
 	if !errors.Is(err, io.ErrUnexpectedEOF) || len(file.Findings) != 3 {
 		t.Errorf("a cut file gave %q, %v", outline(file), err)
 	}
-	if _, err := must(t, loadFixtures).Scan(strings.NewReader(magicXZ+"..."), Options{}); err == nil || !strings.Contains(err.Error(), "xzcat") {
+	if _, err := must(t, loadFixtures).Scan(strings.NewReader("\xfd7zXZ\x00..."), Options{}); err == nil || !strings.Contains(err.Error(), "xzcat") {
 		t.Errorf("xz gave %v", err)
 	}
 }

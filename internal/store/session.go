@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	fastjson "github.com/segmentio/encoding/json"
 )
 
 // session runs statements, in a transaction or outside one.
@@ -197,7 +195,7 @@ func decodeInto[T any](body []byte, value *T) error {
 	if len(body) == 0 {
 		return nil
 	}
-	return fastjson.Unmarshal(body, value) // three times as fast; it cannot encode, for it lacks omitzero
+	return json.Unmarshal(body, value)
 }
 
 // appendValues adds the values of an IN (…) to a query's arguments.

@@ -1,23 +1,29 @@
-package config
+package strictyaml
 
 import (
 	"cmp"
 	"encoding"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 )
 
 const nullTag = "!!null"
 
+// Check finds what keeps node from being decoded into a T, and notes the line of each key for Add.
+func Check[T any](p *Problems, node *yaml.Node) {
+	p.root, p.lines = reflect.TypeFor[T](), map[string]int{}
+	p.checkShape("", node, p.root)
+}
+
 // checkShape walks a YAML node beside the Go type that it will fill, to give
 // each unknown key and bad value its line, its full key and a suggestion.
-func (p *problems) checkShape(key string, node *yaml.Node, target reflect.Type) {
+func (p *Problems) checkShape(key string, node *yaml.Node, target reflect.Type) {
 	for target.Kind() == reflect.Pointer {
 		target = target.Elem()
 	}
@@ -25,10 +31,10 @@ func (p *problems) checkShape(key string, node *yaml.Node, target reflect.Type) 
 	switch kind := target.Kind(); {
 	case node.Tag == nullTag:
 	case node.Kind != yaml.ScalarNode && reflect.PointerTo(target).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
-		p.add(key, "must be %s", describeKind(reflect.String))
+		p.Add(key, "must be %s", describeKind(reflect.String))
 	case decodesItself(target):
 		if err := node.Decode(reflect.New(target).Interface()); err != nil {
-			p.add(key, "%v", err)
+			p.Add(key, "%v", err)
 		}
 	case kind == reflect.Struct || kind == reflect.Map:
 		p.checkMapping(key, node, target)
@@ -37,26 +43,29 @@ func (p *problems) checkShape(key string, node *yaml.Node, target reflect.Type) 
 			itemKey := childKey(key, strconv.Itoa(i))
 			p.lines[itemKey] = item.Line
 			if item.ShortTag() == nullTag {
-				p.add(itemKey, "is empty")
+				p.Add(itemKey, "is empty")
 			}
 			p.checkShape(itemKey, item, target.Elem())
 		}
 	case node.Decode(reflect.New(target).Interface()) != nil:
-		p.add(key, "must be %s", describeKind(kind))
+		p.Add(key, "must be %s", describeKind(kind))
 	}
 }
 
-func (p *problems) checkMapping(key string, node *yaml.Node, target reflect.Type) {
+func (p *Problems) checkMapping(key string, node *yaml.Node, target reflect.Type) {
 	if node.Kind != yaml.MappingNode {
-		p.add(key, "must hold `key: value` lines")
+		p.Add(key, "must hold `key: value` lines")
 		return
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
+		if pair[0].Tag == "!!merge" {
+			continue // its keys are checked where their anchor is
+		}
 		name := pair[0].Value
 		child := childKey(key, name)
 		if first, seen := p.lines[child]; seen {
 			p.lines[child] = pair[0].Line
-			p.add(child, "already set on line %d", first)
+			p.Add(child, "already set on line %d", first)
 			continue
 		}
 		p.lines[child] = pair[0].Line
@@ -65,7 +74,7 @@ func (p *problems) checkMapping(key string, node *yaml.Node, target reflect.Type
 		} else if field, known := fieldsOf(target)[name]; known {
 			p.checkShape(child, pair[1], field)
 		} else {
-			p.add(child, "unknown key; %s", suggestKey(name, target))
+			p.Add(child, "unknown key; %s", p.suggestKey(name, target))
 		}
 	}
 }
@@ -74,8 +83,8 @@ func childKey(parent, name string) string { return strings.TrimPrefix(parent+"."
 
 func decodesItself(t reflect.Type) bool {
 	pointer := reflect.PointerTo(t)
-	return pointer.Implements(reflect.TypeFor[yaml.Unmarshaler]()) ||
-		pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+	_, custom := pointer.MethodByName("UnmarshalYAML") // in either of its two forms
+	return custom || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
 
 func fieldsOf(section reflect.Type) map[string]reflect.Type {
@@ -104,27 +113,7 @@ func describeKind(kind reflect.Kind) string {
 	}
 }
 
-// suggestKey looks for a misspelling first, then for a key in the wrong section.
-func suggestKey(name string, section reflect.Type) string {
-	known := slices.Sorted(maps.Keys(fieldsOf(section)))
-	distance := func(key string) int { return levenshtein.ComputeDistance(strings.ToLower(name), key) }
-	if len(known) > 0 {
-		nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-		if distance(nearest) <= max(2, len(name)/3) || strings.HasPrefix(name, nearest) {
-			return "did you mean " + strconv.Quote(nearest) + "?"
-		}
-	}
-	for _, key := range Keys() {
-		if key == name || strings.HasSuffix(key, "."+name) {
-			return "did you mean " + strconv.Quote(key) + "?"
-		}
-	}
-	return "the keys here are " + strings.Join(known, ", ")
-}
-
-// Keys lists every setting as a dotted path, sorted. A list of sections adds "[]".
-func Keys() []string { return slices.Sorted(slices.Values(keysUnder("", reflect.TypeFor[Config]()))) }
-
+// keysUnder lists every setting as a dotted path. A list of sections adds "[]".
 func keysUnder(key string, t reflect.Type) []string {
 	switch {
 	case t.Kind() == reflect.Pointer:
@@ -139,4 +128,17 @@ func keysUnder(key string, t reflect.Type) []string {
 		keys = append(keys, keysUnder(childKey(key, name), field)...)
 	}
 	return keys
+}
+
+// suggestKey looks for a misspelling first, then for a key in the wrong section.
+func (p *Problems) suggestKey(name string, section reflect.Type) string {
+	known := slices.Sorted(maps.Keys(fieldsOf(section)))
+	if _, isSlip := nearest(name, known); !isSlip {
+		for _, key := range slices.Sorted(slices.Values(keysUnder("", p.root))) {
+			if key == name || strings.HasSuffix(key, "."+name) {
+				return fmt.Sprintf("did you mean %q?", key)
+			}
+		}
+	}
+	return Suggest(name, known)
 }
