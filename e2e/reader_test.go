@@ -74,8 +74,15 @@ func TestReadersHaveTheOwnersRightsAndNoMore(t *testing.T) {
 			"--inh-caps="+capabilities, "--ambient-caps="+capabilities).WithEnv("SLURM_CONF=" + lab.Dir + "/etc/slurm.conf"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			daemon := shell.For(t).Serve()
+			// A wrapper notes the capabilities that each sacct starts with.
+			bin := filepath.Join(lab.Dir, "bin-"+name)
+			lab.MustRun("sh", "-c", `mkdir -m 777 "$0" && printf '#!/bin/sh\ngrep ^Cap /proc/self/status >>%s/caps\nexec %s "$@"\n' "$0" "$(command -v sacct)" >"$0/sacct" && chmod 755 "$0/sacct"`, bin)
+			daemon := shell.WithEnv("PATH=" + bin + ":/usr/bin:/bin").For(t).Serve()
 			awaitOutputRead(t, daemon, alices)
+			held := lab.MustRun("sh", "-c", `grep -v ^CapBnd "$0/caps" | cut -f2 | sort -u`, bin)
+			if name != "root" && held != "0000000000000000\n" {
+				t.Errorf("sacct ran with the capabilities %q", held)
+			}
 			awaitOutputUnchecked(t, daemon, bobs, "permission denied")
 			awaitOutputUnchecked(t, daemon, roots, "never reads output as root")
 

@@ -55,7 +55,7 @@ func Output(ctx context.Context, runner Runner, call Call) (stdout, stderr strin
 	return text.String(), stderr, err
 }
 
-// System is the Runner that starts real processes.
+// System is the Runner that starts real processes. They inherit none of the daemon's capabilities.
 type System struct{}
 
 // Run implements Runner.
@@ -71,7 +71,7 @@ func (System) Run(ctx context.Context, call Call, read func(io.Reader) error) (s
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
-		err = cmd.Start()
+		err = start(cmd)
 	}
 	if err != nil {
 		return "", fmt.Errorf("run %s: %w", call.Program, err)
