@@ -12,12 +12,13 @@ import (
 )
 
 func (a *app) dbCommand() *cobra.Command {
-	return groupCommand("db", "Back up or move the store",
+	return groupCommand("db", "Back up, move or migrate the store",
 		&cobra.Command{
 			Use:   "backup FILE",
 			Short: "Write the store to a new SQLite file, while the daemon runs",
 			Long: "Write the store to a new SQLite file, while the daemon runs.\n\n" +
-				"The file is a store itself: read it with --db, or restore it with `inquest db copy`.",
+				"The file is a store itself: read it with --db, or restore it with `inquest db copy`.\n" +
+				"It keeps the store's format, so the release that wrote the store can open it.",
 			Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error { return a.backup(cmd.Context(), args[0]) },
 		},
@@ -36,7 +37,32 @@ func (a *app) dbCommand() *cobra.Command {
 				return a.copyStore(cmd.Context(), args[len(args)-1])
 			},
 		},
+		&cobra.Command{
+			Use:   "migrate",
+			Short: "Bring the store to this release's format",
+			Long: "Bring the store to this release's format. Older releases cannot open it afterwards.\n\n" +
+				"`serve`, `import` and commands that change something do this by themselves.\n" +
+				"Commands that only read never do: each reads a migrated temporary copy, which is slow for a large store.",
+			Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error { return a.migrate(cmd.Context()) },
+		},
 	)
+}
+
+func (a *app) migrate(ctx context.Context) error {
+	s, err := a.site.OpenStore(ctx, false)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if a.flags.json {
+		return printJSON(a.stdout, struct {
+			Store  string `json:"store"`
+			Format int64  `json:"format"`
+		}{s.Location(), s.Format()})
+	}
+	_, err = fmt.Fprintf(a.stdout, "%s has format %d.\n", s.Location(), s.Format())
+	return err
 }
 
 // copied is what `db backup` and `db copy` print.
@@ -50,7 +76,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 	if mysqlurl.Is(path) {
 		return usagef("a backup is a file; `inquest db copy` writes to MySQL")
 	}
-	s, err := a.site.OpenStore(ctx, false)
+	s, err := a.site.InspectStore(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,7 +89,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 }
 
 func (a *app) copyStore(ctx context.Context, destination string) error {
-	from, err := a.site.OpenStore(ctx, false)
+	from, err := a.site.ReadStore(ctx)
 	if err != nil {
 		return err
 	}

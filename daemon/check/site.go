@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 	"inquest/internal/store"
 )
 
-// checkStore creates nothing.
+// checkStore creates and migrates nothing.
 func (c checker) checkStore(ctx context.Context) model.CheckResult {
 	location := c.StoreLocation()
 	if _, err := os.Stat(location); errors.Is(err, fs.ErrNotExist) && !mysqlurl.Is(location) {
@@ -29,7 +30,7 @@ func (c checker) checkStore(ctx context.Context) model.CheckResult {
 		}
 		return model.CheckResult{Name: "store", Status: model.CheckOK, Detail: location + " will be created"}
 	}
-	s, err := c.OpenStore(ctx, false)
+	s, err := c.InspectStore(ctx)
 	if errors.Is(err, store.ErrEmpty) {
 		return model.CheckResult{Name: "store", Status: model.CheckOK, Detail: "it answers, and is still empty"}
 	} else if err != nil {
@@ -40,7 +41,12 @@ func (c checker) checkStore(ctx context.Context) model.CheckResult {
 	if err != nil {
 		return failed("store", err, "")
 	}
-	return model.CheckResult{Name: "store", Status: model.CheckOK, Detail: s.Location() + " holds " + human.Count(len(clusters), "cluster")}
+	result := model.CheckResult{Name: "store", Status: model.CheckOK, Detail: s.Location() + " holds " + human.Count(len(clusters), "cluster")}
+	if s.Format() < store.LatestFormat() {
+		result.Status, result.Fix = model.CheckHint, "run `inquest db backup FILE` first: the older release cannot open a migrated store"
+		result.Detail += fmt.Sprintf(" in format %d; `inquest serve` will migrate it to format %d", s.Format(), store.LatestFormat())
+	}
+	return result
 }
 
 func (c checker) checkGroups(ctx context.Context) []model.CheckResult {

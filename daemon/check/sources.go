@@ -26,7 +26,7 @@ func (c checker) checkDirectEvidence(ctx context.Context, rules *scan.Catalogue)
 // storedNodes lists the nodes of every cluster in the store. Before the
 // daemon's first run there is no store, and so there are none.
 func (c checker) storedNodes(ctx context.Context) ([]model.Node, error) {
-	s, err := c.OpenStore(ctx, false)
+	s, err := c.InspectStore(ctx)
 	if err != nil {
 		return nil, nil //nolint:nilerr // the check of the store reports any other cause
 	}

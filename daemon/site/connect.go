@@ -3,10 +3,14 @@ package site
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/http"
 	"os"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 
 	"inquest/daemon"
@@ -61,12 +65,20 @@ func readable(path string) bool {
 
 // ConnectInProcess treats the caller as an admin: whoever can open the store can read and change all of it.
 func (s *Site) ConnectInProcess(ctx context.Context, db *store.Store, examiner *pipeline.Examiner) Connection {
+	return Connection{client.InProcess(localAPI(db, examiner), s.localAdmin(ctx)), func() { _ = db.Close() }}
+}
+
+func (s *Site) localAdmin(ctx context.Context) access.Caller {
 	caller := access.Caller{Name: "uid " + strconv.Itoa(os.Getuid()), Role: access.Admin}
 	if user, err := s.Accounts.ByUID(ctx, uint32(os.Getuid())); err == nil {
 		caller.Name = user.Name
 	}
+	return caller
+}
+
+func localAPI(db *store.Store, examiner *pipeline.Examiner) http.Handler {
 	routes := api.API{Service: &query.Service{Store: db, Examiner: examiner, Now: time.Now}, Log: slog.New(slog.DiscardHandler)}
-	return Connection{client.InProcess(routes.Handler(), caller), func() { _ = db.Close() }}
+	return routes.Handler()
 }
 
 // Target is what the command line names to connect to. All of it may be empty.
@@ -80,9 +92,39 @@ func (s *Site) connectToStore(ctx context.Context) (Connection, error) {
 	if err != nil {
 		return Connection{}, err
 	}
-	db, err := s.OpenStore(ctx, false)
+	db, err := s.ReadStore(ctx)
 	if err != nil {
 		return Connection{}, err
 	}
-	return s.ConnectInProcess(ctx, db, s.Examiner(rules)), nil
+	local := &localStore{site: s, examiner: s.Examiner(rules), db: db}
+	local.handler = localAPI(db, local.examiner)
+	return Connection{client.InProcess(local, s.localAdmin(ctx)), func() { _ = local.db.Close() }}, nil
+}
+
+// localStore serves the API from a store that stays read-only until a request
+// changes something, so that no command that only reads migrates it.
+type localStore struct {
+	site     *Site
+	examiner *pipeline.Examiner
+
+	mu       sync.Mutex
+	db       *store.Store
+	handler  http.Handler
+	writable bool
+}
+
+func (l *localStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.writable && r.Method != http.MethodGet && !strings.HasPrefix(r.URL.Path, api.InternalPrefix+"/verdicts/") {
+		_ = l.db.Close() // it only read
+		db, err := l.site.OpenStore(r.Context(), false)
+		if err != nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			_ = json.NewEncoder(w).Encode(api.Failure{Error: err.Error()}) // to a buffer
+			return
+		}
+		l.db, l.handler, l.writable = db, localAPI(db, l.examiner), true
+	}
+	l.handler.ServeHTTP(w, r)
 }

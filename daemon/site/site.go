@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"time"
 
 	"inquest/config"
 	"inquest/internal/accounts"
@@ -40,9 +41,23 @@ func New(settings config.Config, version string, w io.Writer) *Site {
 // Rules loads the built-in rules and the site's own.
 func (s *Site) Rules() (*scan.Catalogue, error) { return scan.Load(s.Config.Rules.SiteDir()) }
 
-// OpenStore opens the store that the config names.
+// OpenStore opens the store that the config names for writing, which migrates it.
 func (s *Site) OpenStore(ctx context.Context, create bool) (*store.Store, error) {
 	return store.Open(ctx, s.StoreLocation(), store.Options{Create: create, Lease: s.Config.Lease.Std()})
+}
+
+// ReadStore opens the store without changing it.
+func (s *Site) ReadStore(ctx context.Context) (*store.Store, error) {
+	slow := time.AfterFunc(3*time.Second, func() {
+		s.Log.Warn("the store is slow to open; one of an older format is read from a migrated copy, until `inquest db migrate` upgrades it")
+	})
+	defer slow.Stop()
+	return store.Open(ctx, s.StoreLocation(), store.Options{ReadOnly: true})
+}
+
+// InspectStore is ReadStore for a caller that can work with any format: see store.Options.KeepFormat.
+func (s *Site) InspectStore(ctx context.Context) (*store.Store, error) {
+	return store.Open(ctx, s.StoreLocation(), store.Options{ReadOnly: true, KeepFormat: true})
 }
 
 // ReserveStore opens or creates the store for a process that will run the pipeline on it.

@@ -148,8 +148,11 @@ func scanValues(rows *sql.Rows, isText []bool) (values []any, size int, err erro
 
 // Active reports whether some daemon may be working on the store.
 func (s *Store) Active(ctx context.Context) (bool, error) {
-	if err := s.Reserve(); errors.Is(err, ErrInUse) {
-		return true, nil
+	if s.original != nil {
+		return s.original.Active(ctx)
+	}
+	if engine, embedded := s.engine.(*sqliteEngine); embedded {
+		return engine.inUse(), nil
 	}
 	return optional(first(ctx, s.session(), scanOne[bool], "SELECT 1 FROM clusters WHERE lease_ms > ? LIMIT 1", time.Now().UnixMilli()))
 }

@@ -19,32 +19,44 @@ var migrationFiles embed.FS
 
 const versionTable = "inquest_version"
 
-func (s *Store) migrate(ctx context.Context, create bool) error {
+// LatestFormat is the format that this release writes.
+func LatestFormat() int64 {
+	files, _ := migrationFiles.ReadDir("migrations") // they are built in, and tested
+	latest, _ := goose.NumericComponent(files[len(files)-1].Name())
+	return latest
+}
+
+// readFormat returns 0 for an empty database, if that may be filled.
+func (s *Store) readFormat(ctx context.Context, create bool) (int64, error) {
+	tables, err := s.tables(ctx)
+	if err != nil {
+		return 0, err
+	}
+	var format sql.NullInt64
+	switch {
+	case slices.Contains(tables, versionTable):
+		if err := s.engine.readers().QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+versionTable).Scan(&format); err != nil {
+			return 0, err
+		}
+	case len(tables) > 0:
+		return 0, fmt.Errorf("it holds another program's tables, such as %q; inquest needs a database of its own", tables[0])
+	}
+	switch {
+	case format.Int64 == 0 && !create:
+		return 0, ErrEmpty
+	case format.Int64 > LatestFormat():
+		return 0, fmt.Errorf("a newer release wrote it (format %d; this one reads up to %d); upgrade inquest, or restore a backup", format.Int64, LatestFormat())
+	}
+	return format.Int64, nil
+}
+
+func (s *Store) migrateTo(ctx context.Context, format int64) error {
+	if s.format == format {
+		return nil
+	}
 	migrations, err := s.migrations()
 	if err != nil {
 		return err
-	}
-	tables, err := s.tables(ctx)
-	if err != nil {
-		return err
-	}
-	var version sql.NullInt64
-	switch {
-	case slices.Contains(tables, versionTable):
-		if err := s.engine.readers().QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+versionTable).Scan(&version); err != nil {
-			return err
-		}
-	case len(tables) > 0:
-		return fmt.Errorf("it holds another program's tables, such as %q; inquest needs a database of its own", tables[0])
-	case !create:
-		return ErrEmpty
-	}
-	latest := migrations[len(migrations)-1].Version
-	if version.Int64 > latest {
-		return fmt.Errorf("a newer release wrote it (format %d; this one reads up to %d); upgrade inquest, or restore a backup", version.Int64, latest)
-	}
-	if version.Int64 == latest {
-		return nil
 	}
 	provider, err := goose.NewProvider(s.engine.dialect().goose, s.engine.writers(), nil,
 		goose.WithGoMigrations(migrations...), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
@@ -52,8 +64,11 @@ func (s *Store) migrate(ctx context.Context, create bool) error {
 		return err
 	}
 	return s.engine.exclusively(ctx, func() error {
-		_, err := provider.Up(ctx)
-		return err
+		if _, err := provider.UpTo(ctx, format); err != nil {
+			return err
+		}
+		s.format = format
+		return nil
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/driver"
 	"github.com/ncruces/go-sqlite3/vfs/memdb"
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -38,35 +39,65 @@ type sqliteEngine struct {
 	lock *os.File
 }
 
-func openSQLite(path string, options Options) (*sqliteEngine, error) {
+func openSQLite(path string, options Options) (_ *sqliteEngine, err error) {
 	e := &sqliteEngine{release: func() {}}
-	var uri, pragmas string
 	if path == Memory {
 		name := fmt.Sprintf("%p", e)
 		memdb.Create(name, nil)
-		uri, e.release = "file:/"+name+"?vfs=memdb&"+busyTimeout, func() { memdb.Delete(name) }
-	} else {
-		var err error
-		if e.path, err = privateFile(path, options.Create); err != nil {
-			return nil, err
-		}
-		escaped := (&url.URL{Path: e.path}).EscapedPath()
-		uri = "file:" + escaped + "?modeof=" + strings.ReplaceAll(url.QueryEscape(e.path), "+", "%20") + "&" + busyTimeout
-		pragmas = "&_pragma=journal_mode(wal)"
+		e.release = func() { memdb.Delete(name) }
+		return e, e.connect("file:/"+name+"?vfs=memdb", "")
 	}
-	var readErr, writeErr error
-	e.write, writeErr = driver.Open(uri + pragmas + writerPragmas)
-	e.read, readErr = driver.Open(uri + "&_pragma=query_only(true)")
-	if err := errors.Join(readErr, writeErr); err != nil {
+	if e.path, err = privateFile(path, options.Create); err != nil {
 		return nil, err
 	}
-	if e.path != "" {
-		hideSharedMemory(e.path)
+	uri := "file:" + (&url.URL{Path: e.path}).EscapedPath() + "?modeof=" + strings.ReplaceAll(url.QueryEscape(e.path), "+", "%20")
+	if options.ReadOnly {
+		return e, e.connect(uri+readOnlyMode(e.path), "&_pragma=query_only(true)")
+	}
+	hideSharedMemory(e.path)
+	return e, e.connect(uri, "&_pragma=journal_mode(wal)")
+}
+
+// connect makes the pools, which open no connection until they are used.
+func (e *sqliteEngine) connect(uri, writerPragma string) error {
+	var readErr, writeErr error
+	e.write, writeErr = driver.Open(uri + "&" + busyTimeout + writerPragma + writerPragmas)
+	e.read, readErr = driver.Open(uri + "&" + busyTimeout + "&_pragma=query_only(true)")
+	if err := errors.Join(readErr, writeErr); err != nil {
+		return err
 	}
 	e.write.SetMaxOpenConns(1)
 	e.read.SetMaxOpenConns(sqliteReaders)
 	e.read.SetMaxIdleConns(sqliteReaders)
-	return e, nil
+	return nil
+}
+
+// readOnlyMode picks the way to read a file that leaves its folder as it was.
+func readOnlyMode(path string) string {
+	switch {
+	case unix.Access(path+"-wal", unix.F_OK) == nil:
+		return "&mode=ro" // the log is a daemon's, and not ours to fold into the file
+	case unix.Access(path, unix.W_OK) != nil || unix.Access(filepath.Dir(path), unix.W_OK) != nil:
+		return "&immutable=1"
+	}
+	// Reading needs a log and shared memory, and only a connection that may write removes them again.
+	if header := make([]byte, 19); readHeader(path, header) == nil && header[18] == walVersion {
+		hideSharedMemory(path)
+	}
+	return "&mode=rw"
+}
+
+// walVersion marks, in a file's header, that it is used with a write-ahead log.
+const walVersion = 2
+
+func readHeader(path string, header []byte) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = file.ReadAt(header, 0)
+	return err
 }
 
 // privateFile makes sure that the file exists, and creates it for its owner alone:
@@ -151,6 +182,16 @@ func (e *sqliteEngine) reserve() error {
 	}
 	e.lock = lock
 	return nil
+}
+
+// inUse reports whether a process holds the lock of reserve.
+func (e *sqliteEngine) inUse() bool {
+	lock, err := os.Open(e.path + ".lock")
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	return errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
 func (*sqliteEngine) renew(context.Context, claim, time.Duration) error { return nil }

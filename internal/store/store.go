@@ -21,6 +21,9 @@ var ErrNotFound = errors.New("not found")
 // ErrEmpty is returned by Open, unless it is to create one, for a database that holds no store.
 var ErrEmpty = errors.New("it is empty; `inquest serve` or `inquest import` fills it")
 
+// ErrReadOnly is returned for a change to a store that was opened only for reading.
+var ErrReadOnly = errors.New("the store is open only for reading")
+
 // Memory is the location of a store that lasts only while it is open.
 const Memory = ":memory:"
 
@@ -28,6 +31,12 @@ const Memory = ":memory:"
 type Options struct {
 	// Create makes the store if there is none. Otherwise that is an error.
 	Create bool
+	// ReadOnly opens the store without changing it in any way; Update then fails
+	// with ErrReadOnly. A store of an older format is read from a migrated temporary copy.
+	ReadOnly bool
+	// KeepFormat makes a read-only store spare that copy. Only Backup, Clusters,
+	// Nodes and Format are then sure to work.
+	KeepFormat bool
 	// Now is the clock that stamps changes: time.Now if nil.
 	Now func() time.Time
 	// Lease is how long a writer may stall before MySQL takes its locks away.
@@ -40,6 +49,10 @@ type Store struct {
 	engine     engine
 	now        func() time.Time
 	statements statements
+	format     int64
+	readOnly   bool
+	// original is the store of an older format that this one is a migrated copy of.
+	original *Store
 }
 
 // engine is what differs between SQLite and MySQL.
@@ -58,13 +71,10 @@ type engine interface {
 	close() error
 }
 
-// Open opens the store at location, a file's path or a mysql:// URL, and
-// migrates it to this release's format.
+// Open opens the store at location, a file's path or a mysql:// URL. Unless it is
+// only to be read, that migrates it to this release's format.
 func Open(ctx context.Context, location string, options Options) (*Store, error) {
-	s := &Store{location: location, now: options.Now, statements: statements{kept: map[string]*sql.Stmt{}}}
-	if s.now == nil {
-		s.now = time.Now
-	}
+	s := newStore(location, options)
 	var err error
 	if mysqlurl.Is(location) {
 		s.location = mysqlurl.Redacted(location)
@@ -75,14 +85,40 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 	if err != nil {
 		return nil, fmt.Errorf("store %s: %w", s.location, err)
 	}
-	if err = s.migrate(ctx, options.Create); err == nil && options.Create {
-		err = s.restoreIndexes(ctx)
-	}
+	ready, err := s.prepare(ctx, options)
 	if err != nil {
 		return nil, errors.Join(s.failure(err), s.Close())
 	}
-	return s, nil
+	return ready, nil
 }
+
+func newStore(location string, options Options) *Store {
+	s := &Store{location: location, now: options.Now, readOnly: options.ReadOnly, statements: statements{kept: map[string]*sql.Stmt{}}}
+	if s.now == nil {
+		s.now = time.Now
+	}
+	return s
+}
+
+// prepare returns the store to work on: s itself, or a migrated copy of it.
+func (s *Store) prepare(ctx context.Context, options Options) (_ *Store, err error) {
+	if s.format, err = s.readFormat(ctx, options.Create); err != nil {
+		return nil, err
+	}
+	switch {
+	case options.ReadOnly && (options.KeepFormat || s.format == LatestFormat()):
+		return s, nil
+	case options.ReadOnly:
+		return s.migratedCopy(ctx, options)
+	}
+	if err = s.migrateTo(ctx, LatestFormat()); err == nil && options.Create {
+		err = s.restoreIndexes(ctx)
+	}
+	return s, err
+}
+
+// Format is the number of the last migration that the store has passed.
+func (s *Store) Format() int64 { return s.format }
 
 // Location says where the store is, without secrets.
 func (s *Store) Location() string { return s.location }
@@ -94,7 +130,12 @@ func (s *Store) Ping(ctx context.Context) error {
 }
 
 // Close releases the store, and its lock if it holds one.
-func (s *Store) Close() error { return s.engine.close() }
+func (s *Store) Close() error {
+	if s.original != nil {
+		return errors.Join(s.engine.close(), s.original.Close())
+	}
+	return s.engine.close()
+}
 
 // Error is a failure of the database itself.
 type Error struct {

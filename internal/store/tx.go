@@ -76,6 +76,9 @@ func (s *Store) transact(ctx context.Context, change func(*session) error) error
 }
 
 func (s *Store) transactOnce(ctx context.Context, change func(*session) error) error {
+	if s.readOnly {
+		return ErrReadOnly
+	}
 	tx, err := s.engine.writers().BeginTx(ctx, nil)
 	if err != nil {
 		return s.failure(err)

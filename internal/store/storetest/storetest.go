@@ -29,22 +29,35 @@ func Location(t testing.TB) string {
 	if server == "" {
 		return filepath.Join(t.TempDir(), "inquest.db")
 	}
-	config, err := mysqlurl.Parse(server)
-	Must(t, err)
-	connector, err := mysql.NewConnector(config)
-	Must(t, err)
-	db, name := sql.OpenDB(connector), "test_"+rand.Text()
-	_, err = db.ExecContext(t.Context(), "CREATE DATABASE "+name)
+	db, name := SQL(t, server), "test_"+rand.Text()
+	_, err := db.ExecContext(t.Context(), "CREATE DATABASE "+name)
 	Must(t, err)
 	t.Cleanup(func() {
 		_, err := db.Exec("DROP DATABASE " + name)
 		Must(t, err)
-		Must(t, db.Close())
 	})
 	location, err := url.Parse(server)
 	Must(t, err)
 	location.Path = "/" + name
 	return location.String()
+}
+
+// SQL opens a location as a plain database, for the length of the test.
+func SQL(t testing.TB, location string) (db *sql.DB) {
+	t.Helper()
+	if mysqlurl.Is(location) {
+		config, err := mysqlurl.Parse(location)
+		Must(t, err)
+		connector, err := mysql.NewConnector(config)
+		Must(t, err)
+		db = sql.OpenDB(connector)
+	} else {
+		var err error
+		db, err = sql.Open("sqlite3", location)
+		Must(t, err)
+	}
+	t.Cleanup(func() { Must(t, db.Close()) })
+	return db
 }
 
 // Open opens a store for the length of the test, on the clock now.
