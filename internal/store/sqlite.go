@@ -74,8 +74,8 @@ func (e *sqliteEngine) connect(uri, writerPragma string) error {
 
 // readOnlyMode picks the way to read a file that leaves its folder as it was.
 func readOnlyMode(path string) string {
-	switch {
-	case unix.Access(path+"-wal", unix.F_OK) == nil:
+	switch log, err := os.Stat(path + "-wal"); {
+	case err == nil && log.Size() > 0:
 		return "&mode=ro" // the log is a daemon's, and not ours to fold into the file
 	case unix.Access(path, unix.W_OK) != nil || unix.Access(filepath.Dir(path), unix.W_OK) != nil:
 		return "&immutable=1"
