@@ -14,7 +14,7 @@ import (
 const observationsPerPage = 5000
 
 // A clean attempt, which has a series, is spared the look-up of a verdict.
-const selectObservations = `SELECT attempt, family, suffix, user_name, name, partition_name, nodes, started, ended,
+const selectObservations = `SELECT attempt, family, suffix, user_name, account, name, partition_name, nodes, started, ended, limit_seconds, cpus,
 	CASE WHEN series IS NULL THEN (SELECT symptom FROM verdicts v WHERE v.cluster = a.cluster AND v.attempt = a.attempt) ELSE '' END
 	FROM attempts a WHERE cluster = ? AND ended >= ? AND ended < ? AND (ended > ? OR attempt > ?) ORDER BY ended, attempt LIMIT ?`
 
@@ -38,11 +38,12 @@ func (v *View) scanObservation(rows *sql.Rows) (o model.Observation, err error) 
 	var key sql.RawBytes
 	var family sql.NullInt64
 	var symptom sql.NullString
-	var started, ended int64
-	if err := rows.Scan(&key, &family, &o.Job, &o.User, &o.Name, &o.Partition, &o.Nodes, &started, &ended, &symptom); err != nil {
+	var started, ended, limit int64
+	if err := rows.Scan(&key, &family, &o.Job, &o.User, &o.Account, &o.Name, &o.Partition, &o.Nodes, &started, &ended, &limit, &o.CPUs, &symptom); err != nil {
 		return o, err
 	}
 	o.ID, o.Start, o.At = v.idOf(key), model.FromSeconds(started), model.FromSeconds(ended)
+	o.TimeLimit = time.Duration(limit) * time.Second
 	o.Job = strconv.FormatInt(cmp.Or(family.Int64, o.ID.Raw), 10) + o.Job
 	if symptom.Valid && symptom.String == "" {
 		o.Symptom = model.Symptom{Cause: model.CauseNone, Blame: model.BlameNone}
