@@ -81,7 +81,7 @@ func (s *scrape) readTotals(ctx context.Context) error {
 	totals, err := s.Cluster.Totals(ctx, store.Hourly, RecentSince(s.Now()), time.Time{})
 	for _, total := range totals {
 		s.jobs.WithLabelValues(stateLabel(total.State)).Add(float64(total.Jobs))
-		if cause, blame := string(total.Cause), string(total.Blame); total.Cause != model.CauseNone {
+		if cause, blame := string(total.Cause), string(total.Blame); total.Cause.Failure() {
 			s.failures.WithLabelValues(cause, blame).Add(float64(total.Jobs))
 			s.lostNodes.WithLabelValues(cause, blame).Add(total.NodeHours * time.Hour.Seconds())
 			s.lostGPUs.WithLabelValues(cause, blame).Add(total.GPUHours * time.Hour.Seconds())

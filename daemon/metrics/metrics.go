@@ -52,7 +52,7 @@ func NewCluster(registry prometheus.Registerer, name string) *Cluster {
 	// A series that first appears with the value 1 shows no increase, so the likely ones begin at 0.
 	for _, cause := range model.Causes() {
 		for _, blame := range []model.Blame{cause.Blame(), model.BlameSystem} {
-			if cause != model.CauseNone {
+			if cause.Failure() {
 				c.addFailure(cause, blame, 0, &model.Attempt{})
 			}
 		}
@@ -70,7 +70,7 @@ func (c *Cluster) ExpectStates(states ...string) {
 // Count counts an attempt whose verdict has settled.
 func (c *Cluster) Count(entry *store.Entry) {
 	c.jobs.WithLabelValues(stateLabel(entry.Attempt.State)).Inc()
-	if v := entry.Verdict; v != nil && v.Cause != model.CauseNone {
+	if v := entry.Verdict; v != nil && v.Cause.Failure() {
 		c.addFailure(v.Cause, v.Blame, 1, &entry.Attempt)
 	}
 }

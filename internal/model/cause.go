@@ -45,6 +45,10 @@ func Causes() []Cause {
 // Valid reports whether c is one of Causes.
 func (c Cause) Valid() bool { return slices.Contains(Causes(), c) }
 
+// Failure reports whether an attempt with this cause counts as a failure: any that
+// did not succeed, cancelled and preempted ones too. Every count of failures uses it.
+func (c Cause) Failure() bool { return c != "" && c != CauseNone }
+
 // Blame returns whose fault c is when no evidence says otherwise.
 func (c Cause) Blame() Blame {
 	switch c {

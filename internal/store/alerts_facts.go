@@ -66,12 +66,11 @@ func scanEdge(rows *sql.Rows) (t Total, err error) {
 	return t, err
 }
 
-// digestLines counts as failures all but what went well or was ended on purpose.
 func digestLines(totals []Total) (attempts int, failures []model.DigestLine) {
 	lines := map[model.DigestLine]model.DigestLine{}
 	for _, total := range totals {
 		attempts += int(total.Jobs)
-		if total.Cause == "" || total.Cause.Blame() == model.BlameNone {
+		if !total.Cause.Failure() {
 			continue
 		}
 		key := model.DigestLine{Cause: total.Cause, Blame: total.Blame}
