@@ -57,7 +57,7 @@ func TestJobRow(t *testing.T) {
 		State: "FAILED", Ending: model.EndingFailed, Exit: model.Exit{Known: true, Code: 139},
 		Submit: model.FromSeconds(1000), Start: model.FromSeconds(1010), End: model.FromSeconds(1100), TimeLimit: 90 * time.Minute,
 		Nodes: "n[01-02]", NodeCount: 2, CPUs: 8, GPUs: 4, Memory: model.Memory{Request: 4 << 30},
-		Output: model.OutputPaths{Files: []string{"/w/slurm-70.out"}, Guessed: true},
+		WorkDir: "/w", Output: model.OutputPaths{Files: []string{"/w/slurm-70.out"}, Guessed: true},
 	}
 	if diff := cmp.Diff(want, job.Attempt("c")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -97,6 +97,13 @@ type Attempt struct {
 	CPUs      int     `json:"cpus,omitempty"`
 	GPUs      int     `json:"gpus,omitempty"`
 	Memory    Memory  `json:"memory,omitzero"`
+	// Billing is what the site charges for each unit of run time: Slurm's TRES "billing".
+	Billing int `json:"billing,omitempty"`
+
+	// WorkDir and SubmitLine are kept only for attempts that are not clean.
+	// The line has lost its quoting and its secrets.
+	WorkDir    string `json:"work_dir,omitempty"`
+	SubmitLine string `json:"submit_line,omitempty"`
 
 	Steps  []Step      `json:"steps,omitempty"`
 	Output OutputPaths `json:"output,omitzero"`

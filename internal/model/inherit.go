@@ -25,6 +25,9 @@ func (a *Attempt) Inherit(other *Attempt) {
 	fill(&a.Share, other.Share)
 	fill(&a.CPUs, other.CPUs)
 	fill(&a.GPUs, other.GPUs)
+	fill(&a.Billing, other.Billing)
+	fill(&a.WorkDir, other.WorkDir)
+	fill(&a.SubmitLine, other.SubmitLine)
 	fill(&a.Memory.Request, other.Memory.Request)
 	if a.Memory.Peak == 0 && other.Memory.Peak != 0 {
 		a.Memory.Peak, a.Memory.PeakIsTotal = other.Memory.Peak, other.Memory.PeakIsTotal

@@ -196,6 +196,8 @@ func (l *ResourceList) Add(name string, amount int64) {
 	case amount > math.MaxInt32:
 	case name == "cpu":
 		l.tres.CPUs = int(amount)
+	case name == "billing":
+		l.tres.Billing = int(amount)
 	case name == "node":
 		l.tres.Nodes = int(amount)
 	case name == "gres/gpu":

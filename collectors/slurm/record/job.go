@@ -10,6 +10,7 @@ import (
 
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
+	"inquest/internal/safetext"
 )
 
 // Job is one row of Slurm's job table, with its steps. What is not known is zero.
@@ -49,6 +50,7 @@ const NoNodes = "None assigned"
 // TRES is the part of a list of trackable resources that we use.
 type TRES struct {
 	CPUs, GPUs, Nodes int
+	Billing           int
 	Memory            int64 // bytes
 }
 
@@ -92,6 +94,10 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 	if j.Ran() {
 		attempt.Start, attempt.Nodes, attempt.NodeCount = j.Start, j.Nodes, j.nodeCount()
 		attempt.CPUs, attempt.GPUs = j.Allocated.CPUs, cmp.Or(j.Allocated.GPUs, j.Requested.GPUs)
+		attempt.Billing = j.Allocated.Billing
+	}
+	if !attempt.Clean() {
+		attempt.WorkDir, attempt.SubmitLine = validText(j.Launch.WorkDir), safetext.Redact(validText(j.Launch.SubmitLine))
 	}
 	return attempt
 }
