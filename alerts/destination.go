@@ -46,10 +46,11 @@ func newSender(e *endpoint) sender {
 	}
 }
 
-// message is an alert or, for a destination that wants them, a verdict.
+// message is an alert, a verdict for a destination that wants them, or a Mailer's mail.
 type message struct {
 	alert   *model.Alert
 	verdict *model.VerdictMessage
+	email   *Email
 }
 
 // id is the same each time that one message is sent, so that a receiver can drop repeats.

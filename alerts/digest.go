@@ -55,7 +55,7 @@ func (p *pass) describeDigest(d *trackedAlert, digest model.Digest) {
 		cost := model.Cost{Jobs: incident.JobCount, NodeHoursLost: incident.NodeHoursLost, GPUHoursLost: incident.GPUHoursLost}
 		d.Evidence = append(d.Evidence, model.Evidence{
 			Time: incident.FirstSeen, Source: model.SourceIncidents,
-			Text: fmt.Sprintf("%s, %s: %s", incidentTitle(&incident), incident.Status, describeCost(&cost)),
+			Text: fmt.Sprintf("%s, %s: %s", incidentTitle(p.quotable(incident)), incident.Status, describeCost(&cost)),
 		})
 	}
 	slices.SortStableFunc(digest.Failures, func(a, b model.DigestLine) int {

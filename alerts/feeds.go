@@ -2,6 +2,8 @@ package alerts
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"inquest/config"
 	"inquest/internal/model"
@@ -30,17 +32,15 @@ func newAlertDispatcher(service Service, destination config.Destination, health 
 
 func newVerdictDispatcher(service Service, destination config.Destination) *dispatcher {
 	c := newDispatcher(service, newClient(destination, service.Now), model.FeedVerdicts)
-	c.fetch = func(ctx context.Context, after int64) ([]item, error) {
-		return fetchVerdicts(ctx, service.Store, after, service.Config.QuoteOutput)
-	}
+	c.fetch = service.fetchVerdicts
 	return c
 }
 
 // fetchVerdicts reads verdicts straight from the change log. Only a verdict's
 // present revision is stored, so an outdated one is skipped:
 // a later change sends its successor.
-func fetchVerdicts(ctx context.Context, store Store, after int64, quote bool) ([]item, error) {
-	changes, err := store.Changes(ctx, after, verdictsPerSave)
+func (s Service) fetchVerdicts(ctx context.Context, after int64) ([]item, error) {
+	changes, err := s.Store.Changes(ctx, after, verdictsPerSave)
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
@@ -50,7 +50,10 @@ func fetchVerdicts(ctx context.Context, store Store, after int64, quote bool) ([
 			ids = append(ids, id)
 		}
 	}
-	verdicts, err := store.Verdicts(ctx, ids)
+	verdicts, err := s.Store.Verdicts(ctx, ids)
+	if err == nil && !s.Config.QuoteOutput {
+		err = Redactor{Store: s.Store, Rules: s.Rules}.Redact(ctx, slices.Collect(maps.Values(verdicts)))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +68,6 @@ func fetchVerdicts(ctx context.Context, store Store, after int64, quote bool) ([
 		verdict, found := bySubject[change.Subject]
 		// A later revision that finds nothing wrong takes back an earlier one.
 		if found && verdict.Revision == change.Revision && (verdict.Cause != model.CauseNone || verdict.Revision > 1) {
-			verdict.Evidence = withoutOutput(verdict.Evidence, quote)
 			items[i].message = &message{verdict: &model.VerdictMessage{Version: model.MessageVersion, Backfill: change.Backfill, Verdict: verdict}}
 		}
 	}

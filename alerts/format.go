@@ -38,17 +38,12 @@ func union(a, b []string) []string {
 	return slices.Compact(both)
 }
 
-// withoutOutput returns a copy of evidence in which lines of job output are
-// pointed to and not quoted, unless quote is set. They are their owner's.
-func withoutOutput(evidence []model.Evidence, quote bool) []model.Evidence {
-	kept := append([]model.Evidence{}, evidence...)
-	for i := range kept {
-		isLine := kept[i].File != "" || kept[i].Line != 0 || kept[i].Rule != "" // and not a remark on the output
-		if kept[i].Source == model.SourceOutput && isLine && !quote {
-			kept[i].Text = "(job output is not quoted)"
-		}
+// quotable returns an incident as messages may show it.
+func (p *pass) quotable(incident model.Incident) *model.Incident {
+	if !p.Config.QuoteOutput {
+		incident = RedactIncident(incident)
 	}
-	return kept
+	return &incident
 }
 
 // link returns the address of a web page, or nothing if the site has given none.

@@ -8,8 +8,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
+
+	"inquest/config"
 )
 
 // maxReply is how much of a server's answer is read, in bytes.
@@ -114,16 +117,35 @@ func (p httpSender) classify(reply response) error {
 	if body := bytes.TrimSpace(reply.body); len(body) > 0 {
 		err = fmt.Errorf("%w: %s", err, body)
 	}
-	switch code {
-	case http.StatusUnauthorized, http.StatusProxyAuthRequired, // the message will do once the credentials are mended
-		http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests:
-	default:
-		if code/100 == 4 {
-			return &refusedError{err}
-		}
+	if p.blamesMessage(reply) {
+		return &refusedError{err}
 	}
 	return &retryAfterError{error: err, wait: retryAfter(reply.retryAfter, p.now())}
 }
+
+// slackPayloadError matches the names that Slack, Mattermost and Rocket.Chat give
+// to a bad message. They also answer 400 for a deleted webhook, channel or user.
+var slackPayloadError = regexp.MustCompile(`invalid_payload|no_text|missing_text|msg_too_long|incoming_webhook\.(parse|text)|error-message-size-exceeded`)
+
+// blamesMessage reports whether a server refused this one message. Any other
+// error, such as 403, 404 or 410, is the destination's: it would refuse them all,
+// so they must wait until it is fixed.
+func (p httpSender) blamesMessage(reply response) bool {
+	switch reply.code {
+	case http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+		return true
+	case http.StatusBadRequest:
+		if p.Type == config.DestinationSlack {
+			return slackPayloadError.Match(reply.body)
+		}
+		return !httpToTLSPort.Match(reply.body)
+	default:
+		return false
+	}
+}
+
+// httpToTLSPort matches the 400 with which Go, nginx and Apache answer http:// on a port for https://.
+var httpToTLSPort = regexp.MustCompile(`(?i)HTTP (request )?(was sent )?to (an )?(HTTPS|SSL)`)
 
 // maxRetryAfter bounds the wait that a server can ask for.
 const maxRetryAfter = time.Hour

@@ -201,3 +201,24 @@ func TestJobOutputIsQuotedOnlyOnRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAlertKeepsTheTimeAtWhichItOpened(t *testing.T) {
+	s := newSite(t, "")
+	s.down("n[1-4]")
+	s.wait(time.Minute)
+	opened := s.last().UpdatedAt
+	s.detect(1, model.IncidentSwitch, "leaf1", "n[1-4]")
+	s.wait(time.Minute)
+	s.restart()
+	s.resume("n[1-4]")
+	s.end(1)
+	s.wait(time.Minute)
+	for _, dispatch := range s.dispatches {
+		if !dispatch.Alert.OpenedAt.Equal(opened) {
+			t.Errorf("revision %d opened at %v, want %v", dispatch.Alert.Revision, dispatch.Alert.OpenedAt, opened)
+		}
+	}
+	if !s.last().UpdatedAt.After(opened) {
+		t.Error("it was never updated")
+	}
+}

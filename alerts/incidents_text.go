@@ -13,6 +13,7 @@ import (
 
 // describeIncident makes an alert say what its incident now is.
 func (p *pass) describeIncident(ctx context.Context, d *trackedAlert, incident *model.Incident, folded hostlist.Set) error {
+	incident = p.quotable(*incident)
 	if d.Incident == nil || d.Nodes != incident.Nodes {
 		partitions, err := p.Store.Partitions(ctx, incident.Nodes)
 		if err != nil {
@@ -50,7 +51,7 @@ func (p *pass) incidentEvidence(incident *model.Incident, folded hostlist.Set) [
 	reasons := p.nodeEvidence(folded)
 	reasons = reasons[:min(len(reasons), maxEvidence/2)]
 	own := incident.Evidence[:min(len(incident.Evidence), maxEvidence-len(reasons))]
-	evidence := append(withoutOutput(own, p.Config.QuoteOutput), reasons...)
+	evidence := append(append([]model.Evidence{}, own...), reasons...)
 	for i := range evidence {
 		evidence[i].Text = clip(evidence[i].Text, maxLine)
 	}

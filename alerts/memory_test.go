@@ -15,6 +15,7 @@ import (
 type memory struct {
 	changes    []model.Change
 	verdicts   map[model.AttemptID]model.Verdict
+	outputs    map[model.AttemptID]*model.Output
 	incidents  map[model.IncidentID]model.Incident
 	out        map[string]model.Node
 	windows    []model.Maintenance
@@ -54,6 +55,10 @@ func (m *memory) Verdicts(_ context.Context, ids []model.AttemptID) (map[model.A
 		found[id] = new(m.verdicts[id])
 	}
 	return found, nil
+}
+
+func (m *memory) Outputs(context.Context, []model.AttemptID) (map[model.AttemptID]*model.Output, error) {
+	return m.outputs, nil
 }
 
 func (m *memory) OpenIncidents(context.Context) ([]model.Incident, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -19,12 +20,19 @@ const (
 	streamMaxAge    = 7 * 24 * time.Hour
 	duplicateWindow = time.Hour
 	clusterReplicas = 3
+	// Where the account requires a size limit and the config sets none, it is the
+	// first that the server accepts, halving from the largest to the smallest.
+	largestStream, smallestStream = 1 << 30, 1 << 20
 )
 
 // JetStream's errors that the library has no name for.
 const (
-	codeNoPeers      jetstream.ErrorCode = 10005
-	codeNotClustered jetstream.ErrorCode = 10074
+	codeNoPeers          jetstream.ErrorCode = 10005
+	codeNoResources      jetstream.ErrorCode = 10023
+	codeNoStorage        jetstream.ErrorCode = 10047
+	codeNotClustered     jetstream.ErrorCode = 10074
+	codeMaxBytesRequired jetstream.ErrorCode = 10113
+	codeMaxBytesTooLarge jetstream.ErrorCode = 10122
 )
 
 // prepare finds out how to publish, and sees to it that a stream will take a subject.
@@ -90,14 +98,14 @@ func (n *natsSender) createStream(ctx context.Context) error {
 		MaxAge:     streamMaxAge,
 		Duplicates: duplicateWindow,
 		Replicas:   cmp.Or(n.Replicas, clusterReplicas),
+		MaxBytes:   int64(n.MaxBytes),
 	}
 	create := func(ctx context.Context) error {
 		_, err := n.jetStream.CreateStream(ctx, stream)
 		return err
 	}
 	err := n.request(ctx, create)
-	if hasCode(err, codeNotClustered) && n.Replicas == 0 {
-		stream.Replicas = 1
+	for n.adapt(&stream, err) {
 		err = n.request(ctx, create)
 	}
 	switch {
@@ -108,6 +116,21 @@ func (n *natsSender) createStream(ctx context.Context) error {
 	default:
 		return fmt.Errorf("create stream %s for %v: %w", streamName, stream.Subjects, err)
 	}
+}
+
+// adapt changes what the server objected to, if the config leaves that open, and reports whether it did.
+func (n *natsSender) adapt(stream *jetstream.StreamConfig, err error) bool {
+	switch {
+	case hasCode(err, codeNotClustered) && n.Replicas == 0 && stream.Replicas > 1:
+		stream.Replicas = 1
+	case hasCode(err, codeMaxBytesRequired) && stream.MaxBytes == 0:
+		stream.MaxBytes = largestStream
+	case hasCode(err, codeMaxBytesTooLarge, codeNoStorage, codeNoResources, codeNoPeers) && n.MaxBytes == 0 && stream.MaxBytes > smallestStream:
+		stream.MaxBytes /= 2
+	default:
+		return false
+	}
+	return true
 }
 
 func (n *natsSender) probe(ctx context.Context) (string, error) {
@@ -132,7 +155,7 @@ func (n *natsSender) probe(ctx context.Context) (string, error) {
 	}
 }
 
-func hasCode(err error, code jetstream.ErrorCode) bool {
+func hasCode(err error, codes ...jetstream.ErrorCode) bool {
 	failure, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && failure.ErrorCode == code
+	return ok && slices.Contains(codes, failure.ErrorCode)
 }

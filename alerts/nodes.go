@@ -112,7 +112,7 @@ func (p *pass) groupWhenDue(groups map[string][]string) {
 func (p *pass) groupFor(groupKey, firstNode string) *trackedAlert {
 	recent := map[string]*trackedAlert{}
 	for _, group := range p.firing(model.AlertNodes) {
-		if !p.waited(group.meta.OpenedAt, groupOpenFor) {
+		if !p.waited(group.OpenedAt, groupOpenFor) {
 			recent[group.meta.Group] = group
 		}
 	}

@@ -84,7 +84,6 @@ func (p *pass) open(kind model.AlertKind, subject string, since time.Time) *trac
 	if !since.IsZero() && since.Before(p.now) {
 		opened.Since = since.UTC()
 	}
-	opened.meta.OpenedAt = p.now
 	p.alerts = append(p.alerts, opened)
 	return opened
 }

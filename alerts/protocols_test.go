@@ -9,9 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
 
 	"inquest/config"
 	"inquest/internal/golden"
@@ -31,7 +34,8 @@ func TestWhatAnHTTPStatusMeans(t *testing.T) {
 		{429, "120", 2 * time.Minute},
 		{503, "Thu, 03 Sep 2026 14:05:00 GMT", 5 * time.Minute},
 		{429, "99999999999999", maxRetryAfter},
-		{400, "", refused}, {403, "", refused}, {404, "", refused}, {410, "", refused}, {413, "", refused},
+		{403, "", 0}, {404, "", 0}, {405, "", 0}, {410, "", 0}, {415, "", 0},
+		{400, "", refused}, {413, "", refused}, {422, "", refused},
 	} {
 		err := httpSender{&endpoint{now: func() time.Time { return now }}}.classify(response{code: test.code, retryAfter: test.retryAfter})
 		var got time.Duration
@@ -42,6 +46,76 @@ func TestWhatAnHTTPStatusMeans(t *testing.T) {
 		}
 		if err == nil || got != test.want {
 			t.Errorf("%+v: got %v from %v", test, got, err)
+		}
+	}
+}
+
+func TestA400IsARefusalOnlyIfItBlamesTheMessage(t *testing.T) {
+	for _, test := range []struct {
+		kind    config.DestinationType
+		body    string
+		refused bool
+	}{
+		{config.DestinationSlack, "invalid_payload", true},
+		{config.DestinationSlack, "user_not_found", false},
+		{config.DestinationSlack, `{"id":"web.incoming_webhook.invalid.app_error"}`, false},
+		{config.DestinationSlack, `{"success":false,"error":"error-invalid-channel"}`, false},
+		{config.DestinationAlertmanager, `"start time must be before end time"`, true},
+		{config.DestinationAlertmanager, "Client sent an HTTP request to an HTTPS server.", false},
+		{config.DestinationWebhook, "The plain HTTP request was sent to HTTPS port", false},
+		{config.DestinationWebhook, "You're speaking plain HTTP to an SSL-enabled server port.", false},
+	} {
+		sender := httpSender{&endpoint{Destination: config.Destination{Type: test.kind}, now: time.Now}}
+		if err := sender.classify(response{code: 400, body: []byte(test.body)}); err == nil || Refused(err) != test.refused {
+			t.Errorf("%+v: got %v", test, err)
+		}
+	}
+}
+
+func TestAlertsWaitForADestinationThatIsGone(t *testing.T) {
+	var status, accepted atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if w.WriteHeader(int(status.Load())); status.Load() == http.StatusOK {
+			accepted.Add(1)
+		}
+	}))
+	defer server.Close()
+	s := siteWithTwoMessages(t)
+	c := newAlertDispatcher(s.service, config.Destination{Name: "all", Type: config.DestinationSlack, URL: server.URL}, s.planner.health)
+	up := func(code int64) float64 {
+		status.Store(code)
+		_ = c.sendPending(t.Context()) // the metric tells
+		s.wait(time.Minute)
+		return testutil.ToFloat64(c.Metrics.up.WithLabelValues("all", "alerts"))
+	}
+	if got := up(403) + up(404) + up(410); got != 0 || len(s.refusals) != 0 {
+		t.Errorf("up %v times, with refusals %v", got, s.refusals)
+	}
+	if up(200) != 1 || accepted.Load() != 2 {
+		t.Errorf("%d messages arrived after the repair", accepted.Load())
+	}
+}
+
+func TestAMailServerThatRejectsEveryAlertIsDown(t *testing.T) {
+	for _, test := range []struct {
+		command, reply string
+		userMailFails  bool
+	}{
+		{"MAIL", "553 sender not allowed", false},
+		{"RCPT", "554 5.7.1 Relay access denied", false},
+		{"RCPT", "550 no such user", true},
+		{"DATA", "554 no valid recipients", false},
+	} {
+		server := mailtest.Start(t, mailtest.Options{Reply: func(command string) string {
+			return map[bool]string{true: test.reply}[strings.HasPrefix(command, test.command)]
+		}})
+		destination := config.Destination{Type: config.DestinationSMTP, URL: "smtp://" + server.Address, From: "inquest@example.org"}
+		if err := sendMail(t, destination); err == nil || Refused(err) {
+			t.Errorf("%+v: an alert got %v", test, err)
+		}
+		err := Mailer{Server: destination, Now: time.Now}.Send(t.Context(), Email{To: []string{"ana@example.org"}})
+		if err == nil || Refused(err) != test.userMailFails {
+			t.Errorf("%+v: a user's mail got %v", test, err)
 		}
 	}
 }

@@ -23,6 +23,7 @@ type Service struct {
 	// ExternalURL begins every link. Without it, alerts have none.
 	ExternalURL string
 	Store       Store
+	Rules       model.RuleBook
 	Dialect     model.Dialect // nil leaves commands out
 	Metrics     *Metrics
 	Log         *slog.Logger

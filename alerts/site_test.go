@@ -37,7 +37,7 @@ func newSite(t *testing.T, section string) *site {
 	t.Helper()
 	s := &site{memory: newMemory(), t: t, now: time.Date(2026, 9, 3, 14, 0, 0, 0, time.UTC), keys: map[string]int{}}
 	s.service = Service{
-		Cluster: "lab", ExternalURL: "https://inquest.example.org/", Store: s.memory, Dialect: slurmish{}, Metrics: NewMetrics("lab"),
+		Cluster: "lab", ExternalURL: "https://inquest.example.org/", Store: s.memory, Rules: ruleBook{}, Dialect: slurmish{}, Metrics: NewMetrics("lab"),
 		Log: slog.New(slog.NewTextHandler(&s.log, nil)), Now: func() time.Time { return s.now },
 	}
 	s.configure(section)

@@ -48,8 +48,8 @@ func (p *pass) describeSource(d *trackedAlert, source *model.SourceHealth) {
 	d.raise(model.AlertWarning)
 	if source.FailingSince.IsZero() {
 		d.meta.Group = groupUnreadable
-		d.Title = "Source " + source.Name + " has many rows that cannot be read"
-		d.Summary = "Those rows are skipped, so failures may be missed. Has the format changed, or the scheduler been upgraded?"
+		d.Title = "Source " + source.Name + " has missing or unreadable records"
+		d.Summary = "Failures in those records are missed. A log may have been deleted before it was read, or an upgrade may have changed its format."
 		d.Evidence = []model.Evidence{daemonEvidence(source.SurgeSince, source.LastSkip)}
 		return
 	}

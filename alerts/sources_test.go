@@ -27,7 +27,7 @@ func TestASurgeOfUnreadableRowsIsReportedAtOnce(t *testing.T) {
 	s := newSite(t, "")
 	s.sources = []model.SourceHealth{{Name: "lsf-jobs", SurgeSince: s.now, LastSkip: "lsb.acct:7: too few fields"}}
 	s.wait(0)
-	s.expect("all #1 [warning] lab: Source lsf-jobs has many rows that cannot be read")
+	s.expect("all #1 [warning] lab: Source lsf-jobs has missing or unreadable records")
 	if got := s.last().Evidence[0].Text; got != "lsb.acct:7: too few fields" {
 		t.Errorf("the evidence is %q", got)
 	}

@@ -14,6 +14,7 @@ type Store interface {
 	Changes(ctx context.Context, after int64, limit int) ([]model.Change, error)
 	// Verdicts leaves out those that are no longer stored.
 	Verdicts(ctx context.Context, ids []model.AttemptID) (map[model.AttemptID]*model.Verdict, error)
+	Outputs(ctx context.Context, ids []model.AttemptID) (map[model.AttemptID]*model.Output, error)
 	OpenIncidents(ctx context.Context) ([]model.Incident, error)
 	// Incident returns one of any status: incidents are never deleted.
 	Incident(ctx context.Context, id model.IncidentID) (model.Incident, error)

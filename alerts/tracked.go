@@ -13,7 +13,6 @@ import (
 
 // meta is what the planner remembers of an alert, beside what it says.
 type meta struct {
-	OpenedAt time.Time `json:"opened_at"`
 	// NotifiedRevision is the last revision that was worth a message, and the next three
 	// are how things stood then.
 	NotifiedRevision int       `json:"news"`
@@ -72,6 +71,7 @@ func newAlert(cluster string, kind model.AlertKind, subject string, now time.Tim
 		Version:    model.MessageVersion,
 		Key:        fmt.Sprintf("%s/%s/%s/%s", keyPart(cluster), kind, keyPart(subject), now.Format("20060102T150405Z")),
 		Revision:   1,
+		OpenedAt:   now,
 		UpdatedAt:  now,
 		Cluster:    cluster,
 		Labels:     model.Labels{Kind: kind, Severity: model.AlertInfo},

@@ -64,6 +64,7 @@ type Destination struct {
 	CredentialsFile string `yaml:"credentials_file"`
 	JetStream       Use    `yaml:"jetstream"`
 	Replicas        int    `yaml:"replicas"`
+	MaxBytes        Size   `yaml:"max_bytes"`
 	Verdicts        *bool  `yaml:"verdicts"`
 
 	// For SMTP.
@@ -159,6 +160,7 @@ func (d *Destination) validateOwnKeys(p *problems, key string) {
 		{"credentials_file", d.CredentialsFile != "", DestinationNATS},
 		{"jetstream", d.JetStream != "", DestinationNATS},
 		{"replicas", d.Replicas != 0, DestinationNATS},
+		{"max_bytes", d.MaxBytes != 0, DestinationNATS},
 		{"verdicts", d.Verdicts != nil, DestinationNATS},
 		{"from", d.From != "", DestinationSMTP},
 		{"to", d.To != nil, DestinationSMTP},

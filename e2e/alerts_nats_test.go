@@ -83,6 +83,30 @@ func TestNATSCredentialsAndPermissions(t *testing.T) {
 	}
 }
 
+func TestNATSAccountThatRequiresASizeLimit(t *testing.T) {
+	t.Parallel()
+	host := rig.Host(t)
+	server := host.StartNATS(host.JetStream(), `accounts {
+		A: {jetstream: {max_file: 100MB, max_bytes_required: true}, users: [{user: a, password: pw}]},
+		B: {jetstream: {max_file: 100MB, disk_max_stream_bytes: 10MB, max_bytes_required: true}, users: [{user: b, password: pw}]},
+		C: {jetstream: {max_file: 50MB, max_bytes_required: true}, users: [{user: c, password: pw}]}}`)
+	password := ", password_file: " + rig.WriteFile(t, "password", "pw")
+	for settings, most := range map[string]int64{"user: a": 100 << 20, "user: b": 10 << 20, "user: c, max_bytes: 3MiB": 3 << 20} {
+		awaitTestAlert(t, server.URL, settings+password, model.CheckOK, "accepted")
+		account, err := jetstream.New(server.Connect(nats.UserInfo(settings[6:7], "pw")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		stream, err := account.Stream(t.Context(), "INQUEST")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if info := stream.CachedInfo(); info.Config.MaxBytes > most || info.Config.MaxBytes < most/4 || info.State.Msgs == 0 {
+			t.Errorf("%s: %d messages, and a limit of %d bytes, want up to %d", settings, info.State.Msgs, info.Config.MaxBytes, most)
+		}
+	}
+}
+
 func TestNATSOverTLSWithAToken(t *testing.T) {
 	t.Parallel()
 	donor := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1

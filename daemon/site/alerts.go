@@ -15,7 +15,7 @@ func (s *Site) addAlerts(watch *daemon.Watch) {
 	name := watch.Cluster.Name()
 	task := alertTask{alerts.Service{
 		Cluster: name, Config: s.Config.Alerts, ExternalURL: s.Config.ExternalURL,
-		Dialect: watch.Pipeline.Examiner.Dialects[watch.Cluster.Scheduler()],
+		Rules: watch.Pipeline.Examiner.Rules, Dialect: watch.Pipeline.Examiner.Dialects[watch.Cluster.Scheduler()],
 		Metrics: alerts.NewMetrics(name), Log: s.Log.With("cluster", name), Now: time.Now,
 	}}
 	watch.Tasks = append(watch.Tasks, task)

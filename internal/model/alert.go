@@ -73,6 +73,7 @@ type Alert struct {
 	// Key is opaque, and stays the same from the first message to the last.
 	Key       string    `json:"key"`
 	Revision  int       `json:"revision"`
+	OpenedAt  time.Time `json:"opened_at"` // when it was first raised; it never changes
 	UpdatedAt time.Time `json:"updated_at"`
 
 	Cluster string `json:"cluster"`

@@ -42,11 +42,13 @@ type Incident struct {
 	Revision  int        `json:"revision"`
 	UpdatedAt time.Time  `json:"updated_at"`
 
-	Cluster string         `json:"cluster"`
-	Kind    IncidentKind   `json:"kind"`
-	Name    string         `json:"name"`
-	Nodes   string         `json:"nodes"` // a hostlist
-	Status  IncidentStatus `json:"status"`
+	Cluster string       `json:"cluster"`
+	Kind    IncidentKind `json:"kind"`
+	Name    string       `json:"name"`
+	// Signature says that Name is an error line that jobs printed, which Summary and Evidence may repeat.
+	Signature bool           `json:"signature,omitempty"`
+	Nodes     string         `json:"nodes"` // a hostlist
+	Status    IncidentStatus `json:"status"`
 	// Cause is what its victims died of.
 	Cause Cause `json:"cause"`
 

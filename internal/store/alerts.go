@@ -20,7 +20,8 @@ func (v *View) Alerts(ctx context.Context, changedAfter time.Time) ([]model.Aler
 
 // Alert returns one alert, or ErrNotFound.
 func (v *View) Alert(ctx context.Context, key string) (model.Alert, error) {
-	return first(ctx, v.session, scanBody[model.Alert], "SELECT body FROM alerts WHERE cluster = ? AND alert_key = ?", v.key, key)
+	record, err := first(ctx, v.session, scanAlert, "SELECT notes, body FROM alerts WHERE cluster = ? AND alert_key = ?", v.key, key)
+	return record.Alert, err
 }
 
 // IncidentAlert returns an incident's alert, of any status, or nil.
@@ -36,6 +37,12 @@ func scanAlert(rows *sql.Rows) (record model.AlertRecord, err error) {
 	var body []byte
 	if err = rows.Scan(&record.Meta, &body); err == nil {
 		err = json.Unmarshal(body, &record.Alert)
+	}
+	if err == nil && record.Alert.OpenedAt.IsZero() { // format 6 kept it in the notes
+		notes := struct {
+			OpenedAt *time.Time `json:"opened_at"`
+		}{&record.Alert.OpenedAt}
+		err = json.Unmarshal(record.Meta, &notes)
 	}
 	return record, err
 }
