@@ -22,7 +22,7 @@ func (a *app) alertsCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "alerts",
-		Short: "List the alerts that fire or have lately ended, and manage silences",
+		Short: "List firing and recently resolved alerts, and manage silences",
 		Args:  cobra.NoArgs,
 		RunE: a.connected(func(ctx context.Context, conn site.Connection, _ []string) error {
 			if err := alertList().print(ctx, a, conn, all); err != nil || a.flags.json {
@@ -35,7 +35,7 @@ func (a *app) alertsCommand() *cobra.Command {
 	cmd.AddCommand(
 		&cobra.Command{Use: "show KEY", Short: "Show one alert in full", Args: cobra.ExactArgs(1), RunE: a.connected(a.showAlert)},
 		deliveryList().command(a, "destinations", "List each destination's backlog, refusals and last problem"),
-		refusalList().command(a, "refused", "List the messages that destinations have refused for good"),
+		refusalList().command(a, "refused", "List the messages that destinations have permanently rejected"),
 		a.silenceCommand(), a.silencesCommand(), a.unsilenceCommand(),
 	)
 	return cmd
@@ -88,7 +88,7 @@ func (a *app) warnOfUndelivered(ctx context.Context, conn site.Connection) error
 	deliveries, err := client.All[model.Delivery](ctx, conn.Client, api.Prefix+"/destinations", a.params())
 	for _, d := range deliveries {
 		if !d.FailingSince.IsZero() {
-			fmt.Fprintf(a.stdout, "\nDestination %s fails to take %s, and %d wait: see `inquest alerts destinations`.\n", d.Destination, d.Feed, d.Waiting)
+			fmt.Fprintf(a.stdout, "\nDestination %s is not accepting %s, and %d are queued: see `inquest alerts destinations`.\n", d.Destination, d.Feed, d.Waiting)
 		}
 		if d.Refused > 0 {
 			fmt.Fprintf(a.stdout, "\nDestination %s has refused %s: see `inquest alerts refused`.\n", d.Destination, human.Count(d.Refused, "message"))

@@ -16,9 +16,9 @@ func (a *app) checkCommand() *cobra.Command {
 	var send bool
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Try the config, each source and each destination, and say how to mend what fails",
-		Long: "Try the config, each source and each destination, and say how to mend what fails.\n\n" +
-			"Run it as the user that the daemon runs as: what it may see depends on who asks.",
+		Short: "Test the config, each source and each destination, and say how to fix what fails",
+		Long: "Test the config, each source and each destination, and say how to fix what fails.\n\n" +
+			"Run it as the daemon's user, since the results depend on that user's permissions.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.printChecks(check.Run(cmd.Context(), a.site, send))

@@ -32,7 +32,7 @@ func (a *app) demoCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context(), flags) },
 	}
 	cmd.Flags().StringVar(&flags.listen, "listen", "", "serve HTTP on `HOST:PORT` (default "+config.Default().Listen+", or a free port)")
-	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "simulate another history for another `NUMBER`")
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "the random seed; another `NUMBER` gives another history")
 	cmd.Flags().BoolVar(&flags.lsf, "lsf", false, "simulate an LSF site on InfiniBand, not a Slurm site on Slingshot")
 	cmd.Flags().BoolVar(&flags.once, "once", false, "judge the history into the store that --db names, then exit")
 	return cmd

@@ -18,7 +18,7 @@ const projectRoot = "../.."
 func manual(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob(projectRoot + "/docs/*.md")
 	pages := map[string]string{}
-	for _, path := range append(paths, projectRoot+"/README.md") {
+	for _, path := range append(paths, projectRoot+"/README.md", projectRoot+"/CONTRIBUTING.md", projectRoot+"/SECURITY.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

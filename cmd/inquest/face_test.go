@@ -24,7 +24,7 @@ import (
 	"inquest/internal/store"
 )
 
-// The public face, as lines that each name one thing that a program can rely on.
+// The public interface, as lines that each name one thing that a program can rely on.
 
 func commandsOf(cmd *cobra.Command) (lines []string) {
 	lines = append(lines, "command "+cmd.CommandPath())
@@ -38,7 +38,7 @@ func commandsOf(cmd *cobra.Command) (lines []string) {
 }
 
 func commandLine() []string {
-	exits := fmt.Sprintf("exit done=%d could-not=%d usage=%d", exitDone, exitCouldNot, exitUsage)
+	exits := fmt.Sprintf("exit done=%d could-not=%d usage=%d", exitDone, exitError, exitUsage)
 	return append(commandsOf(newApp(nil, io.Discard, io.Discard).rootCommand()), exits)
 }
 

@@ -23,7 +23,7 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import PATH...",
 		Short: "Load exported history, and judge it as if it had been watched live",
 		Long: "Load exported history, and judge it as if it had been watched live.\n\n" +
-			"Each PATH is a file, a folder, or - for standard input. What a file is, is told by its content:\n" +
+			"Each PATH is a file, a folder, or - for standard input. The format of a file is detected from its content:\n" +
 			"sacct's output, sacctmgr's events, scontrol's nodes, a topology, LSF's logs or node logs,\n" +
 			"any of them gzipped. Importing twice changes nothing, and the order does not matter.",
 		Example: export.Commands + "\ninquest import --db history.db --timezone UTC jobs.txt events.txt nodes.txt topology.txt",
@@ -101,7 +101,7 @@ func importFailure(result importer.Result, usable bool) error {
 		}
 	}
 	if len(failures) == 0 && !usable {
-		return errors.New("no file there is an export; `inquest import --help` shows how to make them")
+		return errors.New("none of these files is an export; `inquest import --help` shows how to make them")
 	}
 	return errors.Join(failures...)
 }

@@ -19,7 +19,7 @@ import (
 // Exit codes.
 const (
 	exitDone     = 0
-	exitCouldNot = 1
+	exitError = 1
 	exitUsage    = 2
 )
 
@@ -44,7 +44,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "See '%s --help'.\n", cmd.CommandPath())
 		return exitUsage
 	}
-	return exitCouldNot
+	return exitError
 }
 
 // usageError is a mistake on the command line that only the command can notice.

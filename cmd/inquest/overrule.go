@@ -27,8 +27,8 @@ func (a *app) overruleCommand() *cobra.Command {
 	var flags overruleFlags
 	cmd := &cobra.Command{
 		Use:     "overrule JOB",
-		Short:   "Replace the verdict on a job with your own word",
-		Long:    "Replace the verdict on a job with your own word, which is kept with your name. JOB may also be the id of an attempt.",
+		Short:   "Set the cause or blame of a job by hand",
+		Long:    "Set the cause or blame of a job by hand. The change is recorded with your name. JOB may also be the id of an attempt.",
 		Example: "  inquest overrule 4117042 --cause filesystem --note 'OST 12 was failing over'\n  inquest overrule 4117042 --undo",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.overrule(cmd.Context(), args[0], flags) },
@@ -37,7 +37,7 @@ func (a *app) overruleCommand() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&flags.ruling.Blame), "blame", "", "the true `BLAME`: user, system, unknown or none (default the cause's own)")
 	cmd.Flags().StringVar(&flags.ruling.Note, "note", "", "`TEXT` that the job's owner will read as the summary")
 	cmd.Flags().IntVar(&flags.attempt, "attempt", 0, "the `NUMBER` of the attempt, if the job had several")
-	cmd.Flags().BoolVar(&flags.undo, "undo", false, "go back to what the evidence says")
+	cmd.Flags().BoolVar(&flags.undo, "undo", false, "restore the automatic verdict")
 	cmd.MarkFlagsOneRequired("cause", "blame", "undo")
 	for _, name := range []string{"cause", "blame", "note"} {
 		cmd.MarkFlagsMutuallyExclusive(name, "undo")

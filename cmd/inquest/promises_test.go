@@ -10,8 +10,9 @@ import (
 	"inquest/internal/model"
 )
 
-// TestThePublicFaceOnlyGrows fails for whatever is gone or changed, even under `make golden`.
-func TestThePublicFaceOnlyGrows(t *testing.T) {
+// TestThePublicInterfaceIsKept fails for whatever is gone or changed, even under `make golden`.
+// To break a promise on purpose, delete its line and give the upgrade step in the changelog.
+func TestThePublicInterfaceIsKept(t *testing.T) {
 	face := slices.Concat(commandLine(), routesAndObjects(), prefixed("config", configKeys()), prefixed("rule", ruleKeys()), prefixed("metric", metricsAndLabels()))
 	for _, cause := range model.Causes() {
 		face = append(face, "cause "+string(cause))

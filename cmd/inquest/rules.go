@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) rulesCommand() *cobra.Command {
-	return groupCommand("rules", "List and test the messages that inquest knows", a.rulesListCommand(), a.rulesTestCommand())
+	return groupCommand("rules", "List and test the rules that recognize error messages", a.rulesListCommand(), a.rulesTestCommand())
 }
 
 // addRulesFlag lets a command try a folder of rules without a config file.

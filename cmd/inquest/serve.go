@@ -22,14 +22,14 @@ func (a *app) serveCommand() *cobra.Command {
 	flags := &serveFlags{poll: defaults.Poll, backfill: defaults.Backfill}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Watch the cluster, judge every job, and answer questions",
-		Long: "Watch the cluster, judge every job, and answer questions.\n\n" +
+		Short: "Run the daemon: watch the cluster, judge every job, and serve the API and the pages",
+		Long: "Run the daemon: watch the cluster, judge every job, and serve the API and the pages.\n\n" +
 			"It needs no config where sacct or LSF is found. SIGHUP reloads the config and the rules.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context(), flags) },
 	}
 	flags.set = cmd.Flags()
-	flags.set.Var(&flags.poll, "poll", "how often each source is asked")
+	flags.set.Var(&flags.poll, "poll", "how often each source is polled")
 	flags.set.Var(&flags.backfill, "backfill", "how much history to fetch")
 	flags.set.BoolVar(&flags.once, "once", false, "catch up, then exit")
 	flags.set.StringVar(&flags.listen, "listen", "", "serve HTTP on `HOST:PORT` (default "+defaults.Listen+")")

@@ -25,14 +25,14 @@ const (
 )
 
 func (a *app) tokenCommand() *cobra.Command {
-	return groupCommand("token", "Issue, list and revoke the tokens that stand for users",
+	return groupCommand("token", "Create, list and revoke access tokens",
 		a.tokenCreateCommand(),
 		&cobra.Command{
 			Use: "list", Short: "List the tokens, without their secrets", Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error { return a.listTokens(cmd.Context()) },
 		},
 		&cobra.Command{
-			Use: "revoke ID", Short: "End a token at once", Args: cobra.ExactArgs(1),
+			Use: "revoke ID", Short: "Revoke a token", Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error { return a.revokeToken(cmd.Context(), args[0]) },
 		})
 }

@@ -20,7 +20,7 @@ func Run(ctx context.Context, s *site.Site, send bool) []model.CheckResult {
 	results = append(results, c.checkTopology()...)
 	catalogue, err := c.Rules()
 	if err != nil {
-		results = append(results, failed("rules", err, "mend the rule, and try it with `inquest rules test`"))
+		results = append(results, failed("rules", err, "fix the rule, and test it with `inquest rules test`"))
 	} else {
 		results = append(results, model.CheckResult{Name: "rules", Status: model.CheckOK, Detail: human.Count(len(catalogue.Rules()), "rule")})
 	}

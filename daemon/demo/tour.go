@@ -60,7 +60,7 @@ func stopsAt(ctx context.Context, cluster *store.Cluster, incident *model.Incide
 	if incident == nil {
 		return nil, nil
 	}
-	stops := []Stop{{fmt.Sprint("incidents ", incident.ID), fmt.Sprintf("the case against %s %s", incident.Kind, incident.Name)}}
+	stops := []Stop{{fmt.Sprint("incidents ", incident.ID), fmt.Sprintf("the evidence against %s %s", incident.Kind, incident.Name)}}
 	victims, _, err := cluster.Search(ctx, store.Filter{Incident: incident.ID}, store.Position{}, victimsTried)
 	for _, victim := range victims {
 		if victim.Symptom.OutputRead && !victim.Symptom.Weak {

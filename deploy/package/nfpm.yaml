@@ -23,6 +23,8 @@ contents:
   - { src: deploy/prometheus/rules.yaml, dst: /usr/share/inquest/prometheus/rules.yaml }
   - { src: README.md, dst: /usr/share/doc/inquest/README.md }
   - { src: dist/THIRD-PARTY-NOTICES, dst: /usr/share/doc/inquest/THIRD-PARTY-NOTICES }
+  - { src: SECURITY.md, dst: /usr/share/doc/inquest/SECURITY.md }
+  - { src: CONTRIBUTING.md, dst: /usr/share/doc/inquest/CONTRIBUTING.md }
   - { src: docs, dst: /usr/share/doc/inquest/docs }
 scripts:
   postinstall: deploy/package/postinstall
