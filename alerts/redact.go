@@ -19,17 +19,17 @@ const (
 // RedactIncident returns a copy of an incident without the text that jobs printed.
 func RedactIncident(incident model.Incident) model.Incident {
 	var private jobText
-	if incident.Signature {
-		private.addValue(incident.Name)
+	if private.addValue(incident.Signature); incident.Signature != "" {
 		incident.Name, incident.Summary = signatureName, signatureDetail
 	}
 	incident.Evidence = slices.Clone(incident.Evidence)
 	for i := range incident.Evidence {
 		e := &incident.Evidence[i]
-		if quotesLine(e) || incident.Signature && (e.Source == model.SourceOutput || private.occursIn(e.Text)) {
+		if quotesLine(e) || incident.Signature != "" && (e.Source == model.SourceOutput || private.occursIn(e.Text)) {
 			e.Text = notQuoted
 		}
 	}
+	incident.Signature = ""
 	return incident
 }
 
@@ -79,9 +79,7 @@ func (r Redactor) redact(v *model.Verdict, output *model.Output, incident *model
 	var cited []*model.Rule
 	nodes := hostlist.SetOf(v.Nodes)
 	private.addOutput(output, nodes)
-	if incident.Signature {
-		private.addValue(incident.Name)
-	}
+	private.addValue(incident.Signature)
 	v.Evidence = slices.Clone(v.Evidence)
 	for i := range v.Evidence {
 		switch e := &v.Evidence[i]; {
@@ -93,7 +91,7 @@ func (r Redactor) redact(v *model.Verdict, output *model.Output, incident *model
 			if e.Text = notQuoted; !nodes.Has(e.Node) {
 				e.Node = "" // it was read from the line
 			}
-		case e.Source == model.SourceIncidents && incident.Signature:
+		case e.Source == model.SourceIncidents && incident.Signature != "":
 			e.Text = fmt.Sprintf("incident %d: %s", incident.ID, signatureDetail)
 		case e.Source == model.SourceOutput && private.occursIn(e.Text):
 			e.Text = notQuoted

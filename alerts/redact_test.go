@@ -62,7 +62,7 @@ func TestAnIncidentNamedAfterAnErrorLineIsSentWithoutIt(t *testing.T) {
 		s.wait(0)
 		s.detect(1, model.IncidentService, signature, "")
 		s.amend(1, func(i *model.Incident) {
-			i.Signature, i.Evidence = true, []model.Evidence{{Source: model.SourceAccounting, Text: "9 jobs printed " + signature}}
+			i.Signature, i.Evidence = signature, []model.Evidence{{Source: model.SourceAccounting, Text: "9 jobs printed " + signature}}
 		})
 		s.digest.Incidents = []model.Incident{s.incidents[1]}
 		s.wait(2 * time.Hour)

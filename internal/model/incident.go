@@ -45,8 +45,9 @@ type Incident struct {
 	Cluster string       `json:"cluster"`
 	Kind    IncidentKind `json:"kind"`
 	Name    string       `json:"name"`
-	// Signature says that Name is an error line that jobs printed, which Summary and Evidence may repeat.
-	Signature bool           `json:"signature,omitempty"`
+	// Signature is the masked error line that its jobs share, if that is what it rests on.
+	// Name, Summary and Evidence may repeat it.
+	Signature string         `json:"signature,omitempty"`
 	Nodes     string         `json:"nodes"` // a hostlist
 	Status    IncidentStatus `json:"status"`
 	// Cause is what its victims died of.
