@@ -2,6 +2,7 @@ package nodelog
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"inquest/internal/hostnames"
+	"inquest/internal/logline"
 	"inquest/internal/model"
 )
 
@@ -79,21 +81,23 @@ func (s *sample) add(path string, nodes hostnames.Index, zone *time.Location) er
 	if err != nil {
 		return err
 	}
+	const maxAhead = 48 * time.Hour // a stamp that is ahead must be read, to be reported
+	from := origin{Clock: logline.Clock{Zone: zone, Now: written.Add(maxAhead), Written: written}, hosts: hostsInPath(path)}
 	var last []byte
-	for line := range bytes.Lines(text) {
+	for line := range logline.Head(&model.Export{Head: text}) {
 		s.lines++
-		e, ok := parseEntry(bytes.TrimSpace(line))
+		e, ok := from.Parse(line)
 		if !ok {
 			continue
 		}
-		if s.entries, last = s.entries+1, e.stamp; nodes.Resolve(string(e.host)) != "" {
+		host := cmp.Or(string(e.Host), from.host(nodes), path)
+		if s.entries, last = s.entries+1, bytes.Clone(e.Stamp); nodes.Resolve(host) != "" {
 			s.fromNodes++
 		} else {
-			s.stranger = string(e.host)
+			s.stranger = host
 		}
 	}
-	clock := placer{zone: zone, now: written.Add(yearSlack), written: written}
-	if at, ok := clock.place(last); ok && (!s.stamped || at.Sub(written).Abs() < s.skew) {
+	if at, ok := from.Place(last); ok && (!s.stamped || at.Sub(written).Abs() < s.skew) {
 		s.skew, s.stamped = at.Sub(written).Abs(), true
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"inquest/internal/follow"
+	"inquest/internal/logline"
 )
 
 // positionLifetime is how long the position in a file that no pattern matches
@@ -17,8 +18,8 @@ const positionLifetime = 24 * time.Hour
 
 // file is one live log.
 type file struct {
-	log   follow.Log
-	clock placer
+	log follow.Log
+	origin
 	// listed is when a pattern last matched it, and caughtUp when it last held nothing unread.
 	listed, caughtUp time.Time
 	// idle is how it looked when a read last found nothing new. While it looks
@@ -28,7 +29,8 @@ type file struct {
 
 func (s *Source) file(path string, now time.Time) *file {
 	if s.files[path] == nil {
-		s.files[path] = &file{log: follow.Log{Path: path}, clock: placer{zone: s.zone}, listed: now}
+		s.files[path] = &file{log: follow.Log{Path: path, Split: logline.Split}, listed: now}
+		s.files[path].Zone, s.files[path].hosts = s.zone, hostsInPath(path)
 	}
 	return s.files[path]
 }
@@ -52,7 +54,7 @@ func (s *Source) readFile(ctx context.Context, path string, r *round) error {
 	defer func() { f.log.Folders = nil }() // or an idle file would keep this poll's listings
 	result, err := f.log.Read(ctx, s.cursor.Positions[path], r.Since, func(record follow.Record) {
 		r.bytes += len(record.Text)
-		s.reader.read(&record, &f.clock)
+		s.reader.read(&record, &f.origin)
 	})
 	if err != nil {
 		return err
@@ -74,11 +76,11 @@ func (f *file) unchanged(info fs.FileInfo) bool {
 }
 
 func (f *file) setClock(info fs.FileInfo, now time.Time) {
-	f.clock.now, f.clock.written, f.clock.watched = now, now, time.Time{}
+	f.Now, f.Written, f.Watched = now, now, time.Time{}
 	if now.Sub(f.caughtUp) <= MaxWatchGap {
-		f.clock.watched = f.caughtUp
+		f.Watched = f.caughtUp
 	} else if info != nil && info.ModTime().Before(now) {
-		f.clock.written = info.ModTime()
+		f.Written = info.ModTime()
 	}
 }
 

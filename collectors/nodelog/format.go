@@ -1,16 +1,13 @@
 package nodelog
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"regexp"
 	"time"
 
 	"inquest/internal/follow"
+	"inquest/internal/logline"
 	"inquest/internal/model"
 	"inquest/internal/scan"
 )
@@ -33,28 +30,30 @@ var _ model.Format = Format{}
 // Name implements model.Format.
 func (Format) Name() string { return "node log" }
 
-// Recognize implements model.Format: most lines must have a time, a host and a program.
+// Recognize implements model.Format: most lines must have a time, and a host and
+// a program too, unless the file is one that a node's daemon writes itself.
 func (Format) Recognize(export *model.Export) (cluster string, recognized bool) {
-	lines, entries := 0, 0
-	for line := range bytes.Lines(export.Head) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
-			continue
-		}
-		if e, ok := parseEntry(line); ok && len(e.program) > 0 {
-			entries++
+	var parser logline.Parser
+	lines, entries, certain := 0, 0, false
+	for record := range logline.Head(export) {
+		if e, ok := parser.Parse(record); ok && (len(e.Program) > 0 || len(e.Host) == 0) {
+			entries, certain = entries+1, certain || fromNode(&e)
 		}
 		if lines++; lines == sampleLines {
 			break
 		}
 	}
-	return "", entries > 0 && 2*entries >= lines
+	return "", certain && 2*entries >= lines
 }
 
 // Read implements model.Format.
 func (f Format) Read(ctx context.Context, export *model.Export) (model.ExportReport, error) {
 	r := newReader(f.Rules)
-	clock := &placer{zone: export.Zone, now: f.Now, written: f.written(export)}
-	lines := follow.NewScanner(export.Text, export.Path, nil)
+	from := &origin{Clock: logline.ImportClock(export, f.Now), hosts: hostsInPath(export.Path)}
+	if named := stepOnNode.FindSubmatch(export.Head); named != nil {
+		from.named = string(named[1])
+	}
+	lines := follow.NewScanner(export.Text, export.Path, logline.Split)
 	var facts model.Facts
 	var failure error
 	for failure == nil {
@@ -66,7 +65,7 @@ func (f Format) Read(ctx context.Context, export *model.Export) (model.ExportRep
 			record, _ = lines.Rest()
 			failure = err
 		}
-		r.read(&record, clock)
+		r.read(&record, from)
 		if len(r.folder.changed) >= batchSize {
 			if err := errors.Join(ctx.Err(), export.Emit(export.Cluster(""), model.Facts{NodeLogs: r.folder.flush()})); err != nil {
 				return model.ExportReport{}, err
@@ -77,33 +76,5 @@ func (f Format) Read(ctx context.Context, export *model.Export) (model.ExportRep
 	if errors.Is(failure, io.EOF) {
 		failure = nil
 	}
-	return model.ExportReport{Notes: clock.notes()}, errors.Join(failure, export.Emit(export.Cluster(""), facts))
-}
-
-var dateInName = regexp.MustCompile(`(?:^|\D)(20\d\d)[-._]?(\d\d)[-._]?(\d\d)`)
-
-// written returns a time by which the file was complete. A date in its name is
-// a better guide to the year than the time of a copy.
-func (f Format) written(export *model.Export) time.Time {
-	written := f.Now
-	if export.Modified.Year() >= firstRealYear && export.Modified.Before(written) {
-		written = export.Modified
-	}
-	if parts := dateInName.FindStringSubmatch(filepath.Base(export.Path)); parts != nil {
-		day, err := time.Parse("20060102", parts[1]+parts[2]+parts[3])
-		// The date may be that of the file's first line.
-		if end := day.AddDate(0, 2, 0); err == nil && end.Before(written) {
-			written = end
-		}
-	}
-	return written
-}
-
-// notes says which year was assumed.
-func (p *placer) notes() []string {
-	if p.guessed.IsZero() {
-		return nil
-	}
-	return []string{fmt.Sprintf("Some lines give no year: the last of them was taken to be of %s. "+
-		"If that is wrong, put the file's date into its name, as in messages-20250930.", p.guessed.Format(time.DateOnly))}
+	return model.ExportReport{Notes: from.Notes()}, errors.Join(failure, export.Emit(export.Cluster(""), facts))
 }

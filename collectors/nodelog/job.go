@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"inquest/internal/logline"
 	"inquest/internal/model"
 )
 
@@ -13,7 +14,7 @@ import (
 func setJob(line *model.NodeLog, job string) {
 	if raw, err := strconv.ParseInt(job, 10, 64); err == nil {
 		line.RawJob = raw
-	} else if submit, ok := sluidTime(job); ok && submit.Before(line.Time.Add(MaxAhead)) && line.Time.Sub(submit) < maxJobAge {
+	} else if submit, ok := sluidTime(job); ok && submit.Before(line.Time.Add(logline.MaxAhead)) && line.Time.Sub(submit) < maxJobAge {
 		line.JobSubmit = submit
 	}
 }

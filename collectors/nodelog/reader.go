@@ -1,5 +1,5 @@
 // Package nodelog reads the nodes' system logs, as a site gathers them in
-// syslog files or journal exports, and keeps the lines that a rule matches.
+// syslog files, journal exports or slurmd.log, and keeps the lines that a rule matches.
 package nodelog
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"inquest/internal/follow"
 	"inquest/internal/hostnames"
+	"inquest/internal/logline"
 	"inquest/internal/model"
 	"inquest/internal/safetext"
 	"inquest/internal/scan"
@@ -40,9 +41,9 @@ func newReader(rules *scan.Catalogue) *reader {
 	return &reader{rules: rules, folder: newFolder(), ooms: oomReports{}, assumed: map[string]bool{}}
 }
 
-// read takes one line of the file that clock belongs to.
-func (r *reader) read(record *follow.Record, clock *placer) {
-	e, ok := parseEntry(record.Text)
+// read takes the next record of a file.
+func (r *reader) read(record *follow.Record, from *origin) {
+	e, ok := from.Parse(record.Text)
 	if !ok {
 		// journalctl puts "-- Boot 1f2e --" and the like between its entries.
 		if text := bytes.TrimSpace(record.Text); len(text) > 0 && !bytes.HasPrefix(text, []byte("-- ")) {
@@ -50,38 +51,50 @@ func (r *reader) read(record *follow.Record, clock *placer) {
 		}
 		return
 	}
-	r.subject = append(append(r.subject[:0], e.program...), ": "...)
-	r.subject = append(r.subject, e.message[:min(len(e.message), MaxMessage)]...)
+	e.Program = programOf(&e)
+	for text := range e.Lines() {
+		r.match(bytes.TrimSpace(text), &e, record, from)
+	}
+}
+
+// match takes one line of an entry's message.
+func (r *reader) match(text []byte, e *logline.Entry, record *follow.Record, from *origin) {
+	r.subject = append(append(r.subject[:0], e.Program...), ": "...)
+	r.subject = append(r.subject, text[:min(len(text), MaxMessage)]...)
 	id, match, matched := r.rules.MatchLine(model.MediumNodeLog, string(r.subject))
 	if !matched {
 		r.tally.add(unmatched, record, nil)
 		return
 	}
 	line := model.NodeLog{
-		Rule: id, Text: match.Text, Count: e.repeats, File: record.File, Line: record.Line,
+		Rule: id, Text: match.Text, Count: e.Repeats, File: record.File, Line: record.Line,
 		Device: captured(match.Device), Peer: captured(match.Peer),
 	}
-	result, detail := r.keep(&line, &e, &match, clock)
+	result, detail := r.keep(&line, e, &match, from)
 	r.tally.add(result, record, detail)
 }
 
 // keep places a matched line on its node and in time. If it cannot, it returns
 // the part of the line that is at fault.
-func (r *reader) keep(line *model.NodeLog, e *entry, match *model.Match, clock *placer) (outcome, []byte) {
-	if e.forged {
+func (r *reader) keep(line *model.NodeLog, e *logline.Entry, match *model.Match, from *origin) (outcome, []byte) {
+	if e.Forged {
 		return forged, nil
 	}
-	host := e.host
+	host := e.Host
 	if match.Node != "" { // a site's rule for a line that one host logs about another
 		host = []byte(match.Node)
+	} else if len(host) == 0 {
+		if host = []byte(from.host(r.nodes)); len(host) == 0 {
+			return noHost, nil
+		}
 	}
 	if line.Node = r.node(string(host)); line.Node == "" {
 		return unknownHost, host
 	}
-	at, placed := clock.place(e.stamp)
+	at, placed := from.Place(e.Stamp)
 	switch tooOld := at.Before(r.since); {
-	case !placed, tooOld && !clock.watched.IsZero():
-		return badTime, e.stamp
+	case !placed, tooOld && !from.Watched.IsZero():
+		return badTime, e.Stamp
 	case tooOld:
 		return old, nil
 	}
@@ -93,7 +106,7 @@ func (r *reader) keep(line *model.NodeLog, e *entry, match *model.Match, clock *
 		return kept, nil // the line before it says it all
 	}
 	if rule.Incident == model.IncidentLink {
-		r.folder.countBurst(line, at, time.Duration(number(e.uptime))*time.Second)
+		r.folder.countBurst(line, at, e.Uptime)
 	}
 	if !r.folder.add(line, rule) {
 		return capped, host

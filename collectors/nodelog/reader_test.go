@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"inquest/internal/follow"
+	"inquest/internal/logline"
 	"inquest/internal/model"
 	"inquest/internal/scan"
 )
@@ -80,8 +81,8 @@ func labelledLines(t testing.TB) (cases []labelled) {
 func TestEveryLabelledLineGetsItsNodeCauseAndJob(t *testing.T) {
 	for _, want := range labelledLines(t) {
 		facts := importLines(t, want.Line)
-		e, _ := parseEntry([]byte(want.Line))
-		got := labelled{Line: want.Line, Node: string(e.host), Cause: "none"}
+		e, _ := new(logline.Parser).Parse([]byte(want.Line))
+		got := labelled{Line: want.Line, Node: string(e.Host), Cause: "none"}
 		for _, line := range facts.NodeLogs {
 			rule, _ := rules(t).Rule(line.Rule)
 			got.Node, got.Cause = line.Node, string(rule.Cause)
@@ -200,9 +201,9 @@ func FuzzRead(f *testing.F) {
 	now := utc("2026-12-01 00:00:00")
 	f.Fuzz(func(t *testing.T, line []byte) {
 		r := newReader(rules(t))
-		r.read(&follow.Record{Text: line}, &placer{zone: time.UTC, now: now, written: now})
+		r.read(&follow.Record{Text: line}, &origin{Clock: logline.Clock{Zone: time.UTC, Now: now, Written: now}})
 		for _, got := range r.folder.flush() {
-			if got.Node == "" || got.Count < 1 || got.Time.After(now.Add(MaxAhead)) || got.Time.Year() < firstRealYear {
+			if got.Node == "" || got.Count < 1 || got.Time.After(now.Add(logline.MaxAhead)) || got.Time.Year() < 2001 {
 				t.Errorf("kept %+v", got)
 			}
 		}
@@ -219,7 +220,7 @@ func BenchmarkRead(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			r, record, now := newReader(rules(b)), &follow.Record{Text: []byte(line)}, utc("2026-12-01 00:00:00")
-			clock := &placer{zone: time.UTC, now: now, written: now}
+			clock := &origin{Clock: logline.Clock{Zone: time.UTC, Now: now, Written: now}}
 			b.SetBytes(int64(len(line)))
 			b.ReportAllocs()
 			for b.Loop() {

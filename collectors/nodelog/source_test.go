@@ -182,6 +182,7 @@ inquest_node_log_lines_total{cluster="alpha",outcome="bad_time"} 1
 inquest_node_log_lines_total{cluster="alpha",outcome="capped"} 0
 inquest_node_log_lines_total{cluster="alpha",outcome="forged"} 0
 inquest_node_log_lines_total{cluster="alpha",outcome="kept"} 0
+inquest_node_log_lines_total{cluster="alpha",outcome="no_host"} 0
 inquest_node_log_lines_total{cluster="alpha",outcome="old"} 0
 inquest_node_log_lines_total{cluster="alpha",outcome="unknown_host"} 1
 inquest_node_log_lines_total{cluster="alpha",outcome="unmatched"} 1

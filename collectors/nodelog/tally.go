@@ -16,6 +16,7 @@ const (
 	old // from before the wanted history
 	unreadable
 	unknownHost
+	noHost
 	badTime
 	forged
 	capped
@@ -24,7 +25,7 @@ const (
 
 // String returns the outcome's label in metrics.
 func (o outcome) String() string {
-	return [outcomeCount]string{"unmatched", "kept", "old", "unreadable", "unknown_host", "bad_time", "forged", "capped"}[o]
+	return [outcomeCount]string{"unmatched", "kept", "old", "unreadable", "unknown_host", "no_host", "bad_time", "forged", "capped"}[o]
 }
 
 // problem says why a line with that outcome is lost, or is empty if it is not.
@@ -32,6 +33,7 @@ func (o outcome) problem() string {
 	return [outcomeCount]string{
 		unreadable:  "not syslog or journal JSON with a time and a host",
 		unknownHost: "from a host that is none of the cluster's nodes",
+		noHost:      "the file does not say which node it is from: put the node in its name or its folder's, as in slurmd-n01.log or n01/slurmd.log",
 		badTime:     "its time cannot be read, or comes from a wrong clock",
 		forged:      "logged by an ordinary user in the name of the kernel or a daemon",
 		capped:      fmt.Sprintf("its node has had %d records of this kind within the hour", MaxPerHour),

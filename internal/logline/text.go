@@ -1,4 +1,6 @@
-package nodelog
+package logline
+
+import "time"
 
 // field returns the first word of text, and what follows the blanks after it.
 func field(text []byte) (word, rest []byte) {
@@ -40,6 +42,8 @@ func number(text []byte) (n int64) {
 	}
 	return n
 }
+
+func seconds(text []byte) time.Duration { return time.Duration(number(text)) * time.Second }
 
 // hasShape reports whether text begins as shape does, in which 9 stands for any
 // digit and A for any letter.

@@ -1,4 +1,4 @@
-package nodelog
+package logline
 
 import (
 	"bytes"

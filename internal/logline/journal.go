@@ -1,4 +1,4 @@
-package nodelog
+package logline
 
 import (
 	"bytes"
@@ -9,25 +9,25 @@ import (
 const firstUserID = 1000
 
 // parseJournal reads a line of `journalctl -o json`.
-func parseJournal(line []byte) (e entry, ok bool) {
-	e.stamp, e.host = journalField(line, `"__REALTIME_TIMESTAMP"`), journalField(line, `"_HOSTNAME"`)
-	e.program, e.message = programName(journalField(line, `"SYSLOG_IDENTIFIER"`)), journalField(line, `"MESSAGE"`)
+func parseJournal(line []byte) (e Entry, ok bool) {
+	e.Stamp, e.Host = journalField(line, `"__REALTIME_TIMESTAMP"`), journalField(line, `"_HOSTNAME"`)
+	e.Program, e.Message = programName(journalField(line, `"SYSLOG_IDENTIFIER"`)), journalField(line, `"MESSAGE"`)
 	switch transport := journalField(line, `"_TRANSPORT"`); {
 	case string(transport) == kernel:
-		e.program = transport
+		e.Program = transport
 		const fraction = len("999999")
 		if micros := journalField(line, `"__MONOTONIC_TIMESTAMP"`); len(micros) > fraction {
-			e.uptime = micros[:len(micros)-fraction]
+			e.Uptime = seconds(micros[:len(micros)-fraction])
 		}
-	case string(e.program) == kernel:
-		e.forged = len(transport) > 0
+	case string(e.Program) == kernel:
+		e.Forged = len(transport) > 0
 	default:
-		e.forged = number(journalField(line, `"_UID"`)) >= firstUserID
-		if len(e.program) == 0 {
-			e.program = journalField(line, `"_COMM"`)
+		e.Forged = number(journalField(line, `"_UID"`)) >= firstUserID
+		if len(e.Program) == 0 {
+			e.Program = journalField(line, `"_COMM"`)
 		}
 	}
-	return e, len(e.host) > 0 && bytes.HasSuffix(bytes.TrimRight(line, " \t,"), []byte("}"))
+	return e, len(e.Host) > 0 && bytes.HasSuffix(bytes.TrimRight(line, " \t\r,"), []byte("}"))
 }
 
 // journalField returns the value of a key, which is given in its quotes. It

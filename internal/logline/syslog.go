@@ -1,53 +1,9 @@
-package nodelog
+package logline
 
-import (
-	"bytes"
-	"regexp"
-)
-
-// entry is one line, cut into its parts. They point into the line, and the
-// stamp is left as text, since few lines match a rule and need it read.
-type entry struct {
-	stamp   []byte // empty if the line has none
-	host    []byte
-	program []byte
-	message []byte
-	uptime  []byte // seconds since the node booted, if the line says
-	repeats int
-	// forged marks a line that the journal knows to come from an ordinary user.
-	forged bool
-}
-
-const kernel = "kernel"
-
-// parseEntry reads a line of syslog or of `journalctl -o json`.
-func parseEntry(line []byte) (e entry, ok bool) {
-	line = bytes.TrimLeft(undecorated(line), " \t\x1e\ufeff")
-	if len(line) > 0 && line[0] == '{' {
-		e, ok = parseJournal(line)
-	} else {
-		e, ok = parseSyslog(line)
-	}
-	e.trimMessage()
-	return e, ok
-}
-
-var colour = regexp.MustCompile("\x1b\\[[0-9;:]*[mK]")
-
-// undecorated undoes what a terminal or a ticket does to a line that is copied through it.
-func undecorated(line []byte) []byte {
-	const escape, noBreakSpace = 0x1b, "\u00a0"
-	if bytes.IndexByte(line, escape) >= 0 {
-		line = colour.ReplaceAll(line, nil)
-	}
-	if bytes.IndexByte(line, noBreakSpace[0]) >= 0 {
-		line = bytes.ReplaceAll(line, []byte(noBreakSpace), []byte(" "))
-	}
-	return line
-}
+import "bytes"
 
 // parseSyslog reads RFC 5424, or any stamp followed by "HOST PROGRAM[PID]: MESSAGE".
-func parseSyslog(line []byte) (e entry, ok bool) {
+func parseSyslog(line []byte) (e Entry, ok bool) {
 	if n := digits(line); n > 0 && bytes.HasPrefix(line[n:], []byte(" <")) {
 		line = line[n+1:] // the length that frames a message over TCP
 	}
@@ -59,15 +15,16 @@ func parseSyslog(line []byte) (e entry, ok bool) {
 	if size == 0 {
 		return e, false
 	}
-	e.stamp = line[:size]
-	if e.host, line = field(line[size:]); bytes.HasSuffix(e.host, []byte(":")) {
+	e.Stamp = line[:size]
+	if e.Host, line = field(line[size:]); bytes.HasSuffix(e.Host, []byte(":")) {
 		return e, false // a program, in a log that names no hosts
 	}
 	e.splitProgram(line)
-	return e, len(e.host) > 0
+	e.Host = hostOf(e.Host)
+	return e, len(e.Host) > 0
 }
 
-func parseRFC5424(line []byte) (e entry, ok bool) {
+func parseRFC5424(line []byte) (e Entry, ok bool) {
 	var fields [5][]byte // stamp, host, program, process and message id
 	for i := range fields {
 		if fields[i], line = field(line); len(fields[i]) == 0 {
@@ -76,12 +33,12 @@ func parseRFC5424(line []byte) (e entry, ok bool) {
 			fields[i] = nil
 		}
 	}
-	e.stamp, e.host = fields[0], fields[1]
+	e.Stamp, e.Host = fields[0], hostOf(fields[1])
 	line = bytes.TrimLeft(skipStructuredData(line), " \ufeff")
 	if fields[2] == nil {
 		e.splitProgram(line)
 	} else {
-		e.program, e.message = programName(fields[2]), line
+		e.Program, e.Message = programName(fields[2]), line
 	}
 	return e, true
 }
@@ -105,20 +62,20 @@ func skipStructuredData(line []byte) []byte {
 }
 
 // splitProgram reads "PROGRAM[PID]: MESSAGE", which may follow a "kern.err".
-func (e *entry) splitProgram(text []byte) {
+func (e *Entry) splitProgram(text []byte) {
 	tag, rest := field(text)
 	if bytes.IndexByte(tag, '.') > 0 && !bytes.ContainsAny(tag, "[:") {
 		tag, rest = field(rest)
 	}
 	switch {
 	case uptimeSize(text) > 0: // netconsole names no program
-		e.program, e.message = []byte(kernel), text
+		e.Program, e.Message = []byte(kernel), text
 	case bytes.HasPrefix(tag, []byte(kernel+":")):
-		e.program, e.message = tag[:len(kernel)], text[bytes.IndexByte(text, ':')+1:]
+		e.Program, e.Message = tag[:len(kernel)], text[bytes.IndexByte(text, ':')+1:]
 	case bytes.HasSuffix(tag, []byte(":")) || bytes.HasSuffix(tag, []byte("]")):
-		e.program, e.message = programName(tag), rest
+		e.Program, e.Message = programName(tag), rest
 	default:
-		e.message = text
+		e.Message = text
 	}
 }
 
@@ -131,24 +88,24 @@ func programName(tag []byte) []byte {
 }
 
 // trimMessage removes what rsyslog and the kernel put around a message.
-func (e *entry) trimMessage() {
-	e.message, e.repeats = bytes.TrimSpace(e.message), 1
-	if rest, found := bytes.CutPrefix(e.message, []byte("message repeated ")); found {
+func (e *Entry) trimMessage() {
+	e.Message, e.Repeats = bytes.TrimSpace(e.Message), 1
+	if rest, found := bytes.CutPrefix(e.Message, []byte("message repeated ")); found {
 		count, rest := field(rest)
 		if inner, found := bytes.CutPrefix(rest, []byte("times: [")); found {
-			e.message, e.repeats = bytes.TrimSpace(bytes.TrimSuffix(inner, []byte("]"))), max(1, int(number(count)))
+			e.Message, e.Repeats = bytes.TrimSpace(bytes.TrimSuffix(inner, []byte("]"))), max(1, int(number(count)))
 		}
 	}
-	if string(e.program) != kernel {
+	if string(e.Program) != kernel {
 		return
 	}
-	e.message = skipPriority(e.message)
-	if size := uptimeSize(e.message); size > 0 {
-		e.uptime, e.message = bytes.TrimLeft(e.message[:size], "[ "), bytes.TrimLeft(e.message[size:], " ")
+	e.Message = skipPriority(e.Message)
+	if size := uptimeSize(e.Message); size > 0 {
+		e.Uptime, e.Message = seconds(bytes.TrimLeft(e.Message[:size], "[ ")), bytes.TrimLeft(e.Message[size:], " ")
 	}
-	if end := bytes.IndexByte(e.message, ']'); end > 0 && e.message[0] == '[' { // the calling task: "[ T1873]"
-		if caller := bytes.TrimLeft(e.message[1:end], " TC"); len(caller) > 0 && digits(caller) == len(caller) {
-			e.message = bytes.TrimLeft(e.message[end+1:], " ")
+	if end := bytes.IndexByte(e.Message, ']'); end > 0 && e.Message[0] == '[' { // the calling task: "[ T1873]"
+		if caller := bytes.TrimLeft(e.Message[1:end], " TC"); len(caller) > 0 && digits(caller) == len(caller) {
+			e.Message = bytes.TrimLeft(e.Message[end+1:], " ")
 		}
 	}
 }
@@ -172,4 +129,11 @@ func skipPriority(text []byte) []byte {
 		}
 	}
 	return text
+}
+
+// hostOf finds the sender in what syslog-ng writes: "local@node1" has the name
+// of its source in front, and "node1/relay" the hosts that passed it on behind.
+func hostOf(text []byte) []byte {
+	text, _, _ = bytes.Cut(text, []byte("/"))
+	return text[bytes.IndexByte(text, '@')+1:]
 }
