@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"inquest/config"
@@ -74,7 +75,11 @@ func (p *Pipeline) markMaintenance(f *model.Facts) {
 		return
 	}
 	mark := func(class *model.ReasonClass, reason string) {
-		if reason != "" && !class.Planned() && slices.ContainsFunc(*patterns, func(r *regexp.Regexp) bool { return r.MatchString(reason) }) {
+		if *class == model.ReasonNotResponding || *class == model.ReasonResumeTimeout {
+			// A node that did not come back from planned work is a fault. The scheduler appends that to the plan's reason.
+			reason = reason[strings.LastIndex(reason, ":")+1:]
+		}
+		if reason = strings.TrimSpace(reason); reason != "" && !class.Planned() && slices.ContainsFunc(*patterns, func(r *regexp.Regexp) bool { return r.MatchString(reason) }) {
 			*class = model.ReasonMaintenance
 		}
 	}

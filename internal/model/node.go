@@ -27,6 +27,8 @@ const (
 	ReasonRegistration  ReasonClass = "registration" // less memory, CPUs or GPUs than configured
 	ReasonMaintenance   ReasonClass = "maintenance"
 	ReasonPowerSaving   ReasonClass = "power-saving"
+	// ReasonResumeTimeout is a node that was asleep to save power, and did not wake.
+	ReasonResumeTimeout ReasonClass = "resume-timeout"
 	ReasonOther         ReasonClass = "other"
 )
 
@@ -34,7 +36,7 @@ const (
 func ReasonClasses() []ReasonClass {
 	return []ReasonClass{
 		ReasonNotResponding, ReasonRebooted, ReasonLaunch, ReasonCleanup, ReasonHealthCheck,
-		ReasonRegistration, ReasonMaintenance, ReasonPowerSaving, ReasonOther,
+		ReasonRegistration, ReasonMaintenance, ReasonPowerSaving, ReasonResumeTimeout, ReasonOther,
 	}
 }
 

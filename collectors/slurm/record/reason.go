@@ -1,6 +1,7 @@
 package record
 
 import (
+	"slices"
 	"strings"
 
 	"inquest/internal/model"
@@ -8,8 +9,13 @@ import (
 
 // Classify groups the reason for which a node in this state is out of service.
 func (s NodeState) Classify(reason string) model.ReasonClass {
-	class := classOfPhrase(strings.ToLower(strings.TrimSpace(reason)))
+	phrases := strings.ToLower(strings.TrimSpace(reason))
+	class := classOfPhrase(phrases)
 	switch {
+	case strings.Contains(phrases, "resumetimeout reached"):
+		return model.ReasonResumeTimeout
+	case failedToReturn(phrases):
+		return model.ReasonNotResponding
 	case class != model.ReasonOther:
 		return class
 	case s.Maintenance || s.Rebooting:
@@ -35,6 +41,21 @@ func (s NodeState) Absence() model.ReasonClass {
 	}
 }
 
+// failedToReturn reports whether the last reason that Slurm appended says that a
+// planned reboot went wrong, whatever the node was taken out for.
+func failedToReturn(reason string) bool {
+	parts := strings.Split(reason, " : ")
+	switch last := parts[len(parts)-1]; {
+	case strings.HasPrefix(last, "reboot timed out"):
+		return true
+	case last == "not responding":
+		// It stays silent after the timeout, or it died while its reboot waited for its jobs.
+		return slices.Contains(parts, "reboot timed out") || len(parts) == 2 && (parts[0] == "reboot asap" || parts[0] == "reboot requested")
+	default:
+		return false
+	}
+}
+
 // classOfPhrase knows the reasons that Slurm and NHC set. Slurm appends later
 // reasons to the first, which is the one that took the node out.
 func classOfPhrase(reason string) model.ReasonClass {
@@ -47,7 +68,7 @@ func classOfPhrase(reason string) model.ReasonClass {
 		return false
 	}
 	switch {
-	case begins("not responding", "resumetimeout reached", "reboot timed out", "no network address found"):
+	case begins("not responding", "no network address found"):
 		return model.ReasonNotResponding
 	case begins("node unexpectedly rebooted"):
 		return model.ReasonRebooted
@@ -61,7 +82,8 @@ func classOfPhrase(reason string) model.ReasonClass {
 	case begins("low realmemory", "low cpus", "low socket", "low tmpdisk", "corespec differ"),
 		begins("gres/") && strings.Contains(reason, " count "):
 		return model.ReasonRegistration
-	case begins("reboot asap", "reboot requested", "reboot issued", "reboot complete", "planned down"):
+	case begins("reboot asap", "reboot requested", "reboot issued", "reboot complete", "planned down"),
+		reason == "reboot", reason == "rebooting", reason == "downtime":
 		return model.ReasonMaintenance
 	case begins("power_down_asap", "powered down"):
 		return model.ReasonPowerSaving
