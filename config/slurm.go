@@ -17,10 +17,19 @@ type Slurm struct {
 	Timeout Duration `yaml:"timeout"`
 	// Lookback is how far back accounting is read again, for records that came late or changed.
 	Lookback Duration `yaml:"lookback"`
+	// Accounting, if false, says that the cluster has no slurmdbd. Jobs then come from ControllerLog.
+	Accounting bool `yaml:"accounting"`
+	// ControllerLog is slurmctld's log, if it is to be followed.
+	ControllerLog string `yaml:"controller_log"`
+	// LogTimezone is that of the log's times. This host's, if empty.
+	LogTimezone string `yaml:"log_timezone"`
 }
 
+// LogZone returns LogTimezone, which has been validated.
+func (s *Slurm) LogZone() *time.Location { return (&NodeLogs{Timezone: s.LogTimezone}).Zone() }
+
 func defaultSlurm() Slurm {
-	return Slurm{Enabled: true, Timeout: Duration(2 * time.Minute), Lookback: Day}
+	return Slurm{Enabled: true, Accounting: true, Timeout: Duration(2 * time.Minute), Lookback: Day}
 }
 
 func (s *Slurm) validate(p *problems) {
@@ -29,6 +38,15 @@ func (s *Slurm) validate(p *problems) {
 	}
 	if s.Conf != "" && !filepath.IsAbs(s.Conf) {
 		p.add("slurm.conf", "must be an absolute path")
+	}
+	if s.ControllerLog != "" && !filepath.IsAbs(s.ControllerLog) {
+		p.add("slurm.controller_log", "must be an absolute path")
+	}
+	if !s.Accounting && s.ControllerLog == "" {
+		p.add("slurm.accounting", "is false, so jobs can come only from the controller's log: set slurm.controller_log")
+	}
+	if _, err := time.LoadLocation(s.LogTimezone); err != nil {
+		p.add("slurm.log_timezone", "%q is not a time zone, such as UTC or Europe/Helsinki", s.LogTimezone)
 	}
 	if s.Timeout.Std() < time.Second {
 		p.add("slurm.timeout", "must be at least 1s")

@@ -33,7 +33,8 @@ type Source struct {
 	Cluster string
 	Config  config.NodeLogs
 	Rules   *scan.Catalogue
-	Nodes   func(context.Context) ([]model.Node, error)
+	// CheckNodes are those that Check expects lines from. Poll is given its own.
+	CheckNodes []model.Node
 
 	stored  []byte // the cursor that the rest belongs to
 	cursor  cursor
@@ -70,9 +71,7 @@ type round struct {
 func (s *Source) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
 	r := &round{Poll: poll}
 	s.load(r)
-	if err := s.refresh(ctx, poll); err != nil {
-		return model.Progress{}, err
-	}
+	s.refresh(poll)
 	paths := expand(s.Config.Files)
 	first, _ := slices.BinarySearch(paths, s.next)
 	for _, path := range slices.Concat(paths[first:], paths[:first]) {
@@ -108,20 +107,15 @@ func (s *Source) load(r *round) {
 	}
 }
 
-func (s *Source) refresh(ctx context.Context, poll model.Poll) error {
+func (s *Source) refresh(poll model.Poll) {
 	s.reader.since = poll.Since
 	if len(s.reader.nodes) > 0 && poll.Now.Sub(s.nodesAt) < nodesLifetime {
-		return nil
+		return
 	}
-	nodes, err := s.Nodes(ctx)
-	if err != nil {
-		return fmt.Errorf("list the cluster's nodes: %w", err)
-	}
-	s.reader.nodes, s.nodesAt = hostnames.NewIndex(nodes), poll.Now
+	s.reader.nodes, s.nodesAt = hostnames.NewIndex(poll.Nodes), poll.Now
 	if s.cursor.Watching {
 		s.reader.folder.forget(poll.Now.Add(-foldMemory))
 	}
-	return nil
 }
 
 func (s *Source) emit(r *round) (err error) {

@@ -1,7 +1,6 @@
 package nodelog
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -36,9 +35,8 @@ func newDaemon(t testing.TB, pattern string) *daemon {
 }
 
 func (d *daemon) start(settings config.NodeLogs) {
-	d.source = &Source{Cluster: "alpha", Config: settings, Rules: rules(d.t), Nodes: func(context.Context) ([]model.Node, error) {
-		return []model.Node{{Name: "n01"}, {Name: "n02", Address: "10.0.0.2"}, {Name: "n03"}}, nil
-	}}
+	d.source = &Source{Cluster: "alpha", Config: settings, Rules: rules(d.t),
+		CheckNodes: []model.Node{{Name: "n01"}, {Name: "n02", Address: "10.0.0.2"}, {Name: "n03"}}}
 }
 
 func (d *daemon) must(err error) {
@@ -58,7 +56,7 @@ func (d *daemon) write(name string, lines ...string) {
 
 func (d *daemon) poll() (model.Progress, error) {
 	d.seconds, d.facts = d.seconds+10, model.Facts{}
-	return d.source.Poll(d.t.Context(), model.Poll{Now: noon(d.seconds), Cursor: d.cursor, Since: noon(-86400), Emit: func(facts model.Facts) error {
+	return d.source.Poll(d.t.Context(), model.Poll{Nodes: d.source.CheckNodes, Now: noon(d.seconds), Cursor: d.cursor, Since: noon(-86400), Emit: func(facts model.Facts) error {
 		if d.emitErr == nil {
 			d.cursor, d.facts = facts.Cursor, facts
 		}
@@ -194,7 +192,7 @@ inquest_node_log_lines_total{cluster="alpha",outcome="unreadable"} 0
 
 func TestCheck(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                                     "failed: mend node_logs.files",
+		"":                                     "failed: correct node_logs.files",
 		"plain text":                           "failed: write RFC 3164",
 		"Mar  9 12:00:00 login1 cron[1]: done": "warning: have syslog record each node",
 		"Mar  9 14:00:00 n01 cron[1]: done":    "warning: set node_logs.timezone",

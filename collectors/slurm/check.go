@@ -17,12 +17,26 @@ const becomeOperator = "make inquest's user an operator: sacctmgr modify user NA
 
 // Check implements model.Checker.
 func (c *Collector) Check(ctx context.Context) []model.CheckResult {
+	log := []model.CheckResult{hint("slurm controller log", "it is not read, so a verdict may not name the node that killed a job or the job that preempted it",
+		"set slurm.controller_log to the SlurmctldLogFile of `scontrol show config`")}
+	if c.settings.ControllerLog != "" {
+		log = c.logSource("").Check(ctx)
+	}
+	if !c.hasCommands() && c.tables == nil {
+		return log
+	}
+	return append(c.checkCommands(ctx), log...)
+}
+
+func (c *Collector) checkCommands(ctx context.Context) []model.CheckResult {
 	dialect, err := c.probe(ctx)
 	if err != nil {
 		return []model.CheckResult{failed("slurm commands", err, "put sacct, sacctmgr, scontrol and squeue on PATH, or set slurm.bin_dir")}
 	}
 	results := []model.CheckResult{passed("slurm commands", "Slurm %s", cmp.Or(dialect.version, "of an unknown version"))}
-	results = append(results, c.checkAccounting(ctx, time.Now())...)
+	if c.hasAccounting() {
+		results = append(results, c.checkAccounting(ctx, time.Now())...)
+	}
 	return append(results, c.checkController(ctx, dialect)...)
 }
 
@@ -40,7 +54,8 @@ func (c *Collector) checkAccounting(ctx context.Context, now time.Time) []model.
 	err := commands{c}.EndedJobs(ctx, now.Add(-span), now, ignore, func(*record.Job) { jobs++ })
 	if err != nil {
 		return []model.CheckResult{failed("slurm jobs", err,
-			"see that slurmdbd and its database run, and that slurm.conf has AccountingStorageType=accounting_storage/slurmdbd")}
+			"see that slurmdbd and its database run, and that slurm.conf has AccountingStorageType=accounting_storage/slurmdbd; "+
+				"a cluster without slurmdbd needs slurm.accounting: false and slurm.controller_log")}
 	}
 	results := []model.CheckResult{passed("slurm jobs", "sacct answers: %d ended in the last 10 minutes", jobs)}
 	hidden, err := c.hiddenInAccounting(ctx)

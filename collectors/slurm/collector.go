@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"inquest/collectors/slurm/ctldlog"
 	"inquest/config"
 	"inquest/internal/capacity"
 	"inquest/internal/command"
@@ -49,16 +50,33 @@ func Found(settings config.Slurm) bool {
 }
 
 // Sources returns what the daemon polls. Each needs only one of Slurm's daemons.
-func (c *Collector) Sources(cluster string) []model.Source {
-	sources := []model.Source{
-		&controllerSource{collector: c, cluster: cluster},
-		&eventSource{collector: c},
-		&jobSource{collector: c, cluster: cluster},
+func (c *Collector) Sources(cluster string) (sources []model.Source) {
+	if c.hasCommands() {
+		sources = append(sources, &controllerSource{collector: c, cluster: cluster})
 	}
-	if c.tables != nil && !Found(c.settings) {
-		return sources[1:] // a host that sees only the database
+	if c.hasAccounting() {
+		sources = append(sources, &eventSource{collector: c}, &jobSource{collector: c, cluster: cluster})
+	}
+	if c.settings.ControllerLog != "" {
+		sources = append(sources, c.logSource(cluster))
 	}
 	return sources
+}
+
+// hasCommands is false on a host that sees only the database or the controller's log.
+func (c *Collector) hasCommands() bool {
+	return c.tables == nil && c.settings.ControllerLog == "" || Found(c.settings)
+}
+
+func (c *Collector) hasAccounting() bool {
+	return c.settings.ControllerLog == "" || c.settings.Accounting && (c.tables != nil || c.hasCommands())
+}
+
+func (c *Collector) logSource(cluster string) *ctldlog.Source {
+	return &ctldlog.Source{
+		Cluster: cluster, Path: c.settings.ControllerLog, Zone: c.settings.LogZone(),
+		Attempts: !c.hasAccounting(), OpenEvents: !c.hasCommands(),
+	}
 }
 
 // run calls one of Slurm's commands, whatever the caller's environment says about formats and filters.

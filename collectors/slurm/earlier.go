@@ -22,6 +22,9 @@ const (
 type series struct{ user, name string }
 
 func (f *finder) EarlierRuns(ctx context.Context, attempts []model.Attempt) ([]model.Attempt, error) {
+	if !f.collector.hasAccounting() {
+		return nil, nil
+	}
 	runs := map[series][]*record.Job{}
 	var to time.Time
 	for i := range attempts {

@@ -21,6 +21,8 @@ const (
 type Case struct {
 	Attempt model.Attempt
 	Number  int // of the attempt, from 1
+	// JobEvents are what the scheduler's log says of its job, in any of its attempts.
+	JobEvents []model.JobEvent
 	// Output is nil if it was not read; the reason is then in Unchecked.
 	Output *model.Output
 	// Events are those on its nodes, from EventsBefore before its start to

@@ -25,6 +25,7 @@ func (a *analysis) evidence(d *diagnosis) []model.Evidence {
 		list = append(list, a.outputEvidence(d)...)
 	}
 	if d.cause != model.CauseNone || !a.attempt.Finished() {
+		list = append(list, a.jobEventEvidence()...)
 		list = append(list, a.logEvidence()...)
 		list = append(list, a.eventEvidence(d)...)
 	}
@@ -89,12 +90,16 @@ func (a *analysis) endingEvidence() model.Evidence {
 	switch {
 	case job.Remark != "":
 		text += ": " + job.Remark
-	case job.FailedNode != "":
+	case job.FailedNode != "" && len(a.JobEvents) == 0:
 		text += ", and names " + job.FailedNode
 	case job.Ending == model.EndingFailed && job.Exit.Failed():
 		text += ": the job " + describeExit(job.Exit)
 	}
-	return model.Evidence{Time: job.End, Source: model.SourceAccounting, Node: job.FailedNode, Text: text}
+	source := model.SourceAccounting
+	if job.FromLog {
+		source = model.SourceSchedulerLog
+	}
+	return model.Evidence{Time: job.End, Source: source, Node: job.FailedNode, Text: text}
 }
 
 func (a *analysis) stepEvidence() model.Evidence {
@@ -130,6 +135,9 @@ func (a *analysis) logEvidence() []model.Evidence {
 
 func (a *analysis) unchecked() []model.Unchecked {
 	list := append([]model.Unchecked{}, a.Unchecked...)
+	if a.attempt.FromLog {
+		list = append(list, onlyLogged)
+	}
 	if a.Output == nil {
 		return list
 	}

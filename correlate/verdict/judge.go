@@ -17,6 +17,7 @@ type Judge struct {
 // Verdict judges one attempt. It is deterministic, and leaves Revision and
 // UpdatedAt to the caller. The symptom ignores the case's Incident and Overruling.
 func (j Judge) Verdict(c *Case) (model.Verdict, model.Symptom) {
+	c = withJobEvents(c)
 	a := j.analyze(c)
 	d := a.explain()
 	a.limitSelfReported(d)

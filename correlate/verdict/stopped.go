@@ -79,6 +79,9 @@ func (a *analysis) withRemark(summary string) string {
 }
 
 func (a *analysis) preemption() *diagnosis {
+	if by := a.preemptor(); by != "" {
+		return diagnose(model.CausePreempted, model.ConfidenceHigh, "the scheduler took its nodes back for job "+by)
+	}
 	return diagnose(model.CausePreempted, model.ConfidenceHigh, a.withRemark("the scheduler took its nodes back"))
 }
 

@@ -15,7 +15,9 @@ func (c checker) checkDirectEvidence(ctx context.Context, rules *scan.Catalogue)
 		Fix: "set node_logs.files to the central syslog, which explains jobs that leave no output",
 	}}
 	if len(c.Config.NodeLogs.Files) > 0 {
-		results = c.NodeLogSource("", rules, c.storedNodes).Check(ctx)
+		source := c.NodeLogSource("", rules)
+		source.CheckNodes, _ = c.storedNodes(ctx) // the check of the store reports a failure
+		results = source.Check(ctx)
 	}
 	if c.Config.Fabric.Enabled {
 		results = append(results, c.FabricSource("", c.storedNodes).Check(ctx)...)

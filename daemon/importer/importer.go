@@ -79,7 +79,9 @@ type run struct {
 
 func (r *run) readAll(ctx context.Context, files []*File) error {
 	files = slices.Clone(files)
-	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.Path, b.Path)) })
+	slices.SortStableFunc(files, func(a, b *File) int {
+		return cmp.Or(a.begins.Compare(b.begins), cmp.Compare(a.rank, b.rank), cmp.Compare(a.Path, b.Path))
+	})
 	for _, file := range files {
 		report := &FileReport{File: file.Path, Format: file.formatName(), Ignored: file.ignored()}
 		r.result.Files = append(r.result.Files, report)
@@ -189,5 +191,5 @@ func (r *run) store(ctx context.Context, file *File, next batch, report *FileRep
 }
 
 func holdsFacts(f *model.Facts) bool {
-	return len(f.Attempts)+len(f.NodeEvents)+len(f.Maintenance)+len(f.NodeLogs)+len(f.Signals) > 0 || f.Nodes != nil || f.Topology != nil
+	return len(f.Attempts)+len(f.JobEvents)+len(f.NodeEvents)+len(f.Maintenance)+len(f.NodeLogs)+len(f.Signals) > 0 || f.Nodes != nil || f.Topology != nil
 }

@@ -74,7 +74,7 @@ func (r *FileReport) count(facts *model.Facts) {
 	r.Finished += len(facts.Attempts)
 	r.NodeEvents += len(facts.NodeEvents)
 	r.Maintenance += len(facts.Maintenance)
-	r.NodeLogs += len(facts.NodeLogs)
+	r.NodeLogs += len(facts.NodeLogs) + len(facts.JobEvents)
 	if facts.Nodes != nil {
 		r.Nodes += len(facts.Nodes.Nodes)
 	}

@@ -25,7 +25,8 @@ type File struct {
 
 	problem   error
 	format    model.Format
-	rank      int // of the format
+	rank      int       // of the format
+	begins    time.Time // of a file of a model.RotatedFormat
 	scheduler model.Scheduler
 	cluster   string // as its first rows name it
 }
@@ -113,6 +114,9 @@ func (im *Importer) recognize(file *File) {
 		for _, format := range formats.List {
 			if cluster, recognized := format.Recognize(export); recognized {
 				file.format, file.rank, file.scheduler, file.cluster = format, len(names), formats.Scheduler, cluster
+				if rotated, is := format.(model.RotatedFormat); is {
+					file.begins = rotated.Begins(export)
+				}
 				return
 			}
 			names = append(names, format.Name())

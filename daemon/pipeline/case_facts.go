@@ -17,6 +17,7 @@ type caseFacts struct {
 	overrulings  map[model.AttemptID]*model.Overruling
 	incidents    map[model.AttemptID]*model.Incident
 	events       map[string][]model.NodeEvent // by node
+	jobEvents    map[string][]model.JobEvent  // by job
 	maintenance  []model.Maintenance
 	outOfService hostlist.Set
 	addresses    map[string]string
@@ -43,6 +44,7 @@ func loadCaseFacts(ctx context.Context, v *store.View, attempts []*model.Attempt
 		func() (err error) { s.outputs, err = v.Outputs(ctx, ids); return err },
 		func() (err error) { s.overrulings, err = v.Overrulings(ctx, ids); return err },
 		func() (err error) { s.incidents, err = v.IncidentsOf(ctx, attempts); return err },
+		func() (err error) { s.jobEvents, err = v.JobEvents(ctx, attempts); return err },
 		func() (err error) { s.maintenance, err = v.Maintenance(ctx, from, until); return err },
 		func() (err error) { s.coverage, err = loadCoverage(ctx, v); return err },
 		func() (err error) { s.sources, err = v.Sources(ctx); return err },

@@ -59,6 +59,9 @@ func (s *caseFacts) caseOf(ctx context.Context, v *store.View, a *model.Attempt)
 		Attempt: *a, Output: s.outputs[a.ID], OutOfService: s.outOfService, Addresses: s.addresses,
 		Incident: s.incidents[a.ID], Overruling: s.overrulings[a.ID], Unchecked: s.coverage.gaps(s.sources, a.End),
 	}
+	if c.JobEvents = s.jobEvents[a.Job]; len(s.jobEvents) > 0 && a.Job != a.RawJob() {
+		c.JobEvents = slices.Concat(c.JobEvents, s.jobEvents[a.RawJob()])
+	}
 	if c.Output == nil {
 		c.Unchecked = slices.Insert(c.Unchecked, 0, model.Unchecked{Source: model.SourceOutput, Reason: s.whyUnread(a)})
 	} else if !a.Finished() {

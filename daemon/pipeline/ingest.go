@@ -33,7 +33,7 @@ func (p *Pipeline) Ingest(ctx context.Context, source string, facts model.Facts)
 		b := batch{Pipeline: p, tx: tx, source: source, facts: &facts, last: last}
 		last = snapshots{}
 		for _, step := range []func(context.Context) error{
-			b.cover, b.putLive, b.putAttempts, b.putNodes, b.putNodeEvents, b.putMaintenance, b.putTopology,
+			b.cover, b.putLive, b.matchLogged, b.putAttempts, b.putJobEvents, b.putNodes, b.putNodeEvents, b.putMaintenance, b.putTopology,
 			b.putNodeLogs, b.putSignals, b.putCursor,
 		} {
 			if err := step(ctx); err != nil {

@@ -46,7 +46,7 @@ func (p *Pipeline) Poll(ctx context.Context, source Source, since time.Time) (Po
 	}
 	var polled Polled
 	poll.Now, poll.Emit = p.Now(), func(facts model.Facts) error {
-		polled.Records += len(facts.Attempts) + len(facts.NodeEvents) + len(facts.NodeLogs)
+		polled.Records += len(facts.Attempts) + len(facts.JobEvents) + len(facts.NodeEvents) + len(facts.NodeLogs)
 		ingested, err := p.Ingest(ctx, source.Name(), facts)
 		for _, skipped := range ingested.Skipped {
 			if polled.Skipped++; polled.Skipped <= loggedSkips {

@@ -26,6 +26,9 @@ func (p *Pipeline) validate(source string, f *model.Facts) {
 	if f.Live != nil {
 		f.Live.Attempts = without(f.Live.Attempts, validateAttempt)
 	}
+	f.JobEvents = without(f.JobEvents, func(e *model.JobEvent) bool {
+		return refuse("event of job "+e.Job, validateTimes(&e.Time)) || e.Node != "" && refuse("event of job "+e.Job, validateNode(e.Node))
+	})
 	f.NodeEvents = without(f.NodeEvents, func(e *model.NodeEvent) bool {
 		return refuse("event of "+e.Node, errors.Join(validateNode(e.Node), validateTimes(&e.Start, &e.End)))
 	})

@@ -7,6 +7,7 @@ import (
 	"inquest/collectors/joblog"
 	"inquest/collectors/lsf"
 	"inquest/collectors/nodelog"
+	"inquest/collectors/slurm/ctldlog"
 	"inquest/collectors/slurm/export"
 	"inquest/daemon/importer"
 	"inquest/daemon/pipeline"
@@ -19,6 +20,7 @@ import (
 func (s *Site) importFormats(rules *scan.Catalogue) []importer.Formats {
 	return []importer.Formats{
 		{Scheduler: model.LSF, List: lsf.Formats(s.Config.LSF)},
+		{Scheduler: model.Slurm, List: []model.Format{&ctldlog.Format{Now: time.Now()}}},
 		{List: []model.Format{nodelog.Format{Rules: rules, Now: time.Now()}, export.Topology()}},
 		{Scheduler: model.Slurm, List: export.Formats()},
 	}

@@ -40,7 +40,7 @@ var errNoScheduler = errors.New("no scheduler was found: sacct is not on PATH, a
 // Schedulers returns those that are found on this host: at least one.
 func (s *Site) Schedulers() ([]Scheduler, error) {
 	var found []Scheduler
-	if s.Config.Slurm.Enabled && (slurm.Found(s.Config.Slurm) || s.Config.SlurmDB.URL != "") {
+	if s.Config.Slurm.Enabled && (slurm.Found(s.Config.Slurm) || s.Config.SlurmDB.URL != "" || s.Config.Slurm.ControllerLog != "") {
 		c, err := s.slurmCollector()
 		if err != nil {
 			return nil, err

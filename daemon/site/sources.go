@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"inquest/collectors/fabric"
@@ -24,7 +23,7 @@ func (s *Site) addDirectEvidence(watch *daemon.Watch, rules *scan.Catalogue) {
 	if len(s.Config.NodeLogs.Files) == 0 {
 		watch.Unchecked = append(watch.Unchecked, model.Unchecked{Source: model.SourceNodeLogs, Reason: "none are configured"})
 	} else {
-		source := s.NodeLogSource(cluster.Name(), rules, waitForNodes(cluster.Nodes))
+		source := s.NodeLogSource(cluster.Name(), rules)
 		watch.Sources = append(watch.Sources, pipeline.Source{Source: source, Gives: model.SourceNodeLogs})
 		watch.Collectors = append(watch.Collectors, source)
 	}
@@ -36,28 +35,9 @@ func (s *Site) addDirectEvidence(watch *daemon.Watch, rules *scan.Catalogue) {
 	}
 }
 
-// nodesTimeout is how long the first poll of the node logs waits for the scheduler's.
-const nodesTimeout = 10 * time.Second
-
-// waitForNodes makes the first call wait until some nodes are known. On a new
-// store, the logs' history would otherwise be read with no way to tell a node
-// from any other host.
-func waitForNodes(list nodeLister) nodeLister {
-	const pause = 100 * time.Millisecond
-	deadline := sync.OnceValue(func() time.Time { return time.Now().Add(nodesTimeout) })
-	return func(ctx context.Context) ([]model.Node, error) {
-		for {
-			if nodes, err := list(ctx); err != nil || len(nodes) > 0 || time.Now().After(deadline()) {
-				return nodes, err
-			}
-			time.Sleep(pause) // list ends with ctx
-		}
-	}
-}
-
 // NodeLogSource returns the source that follows the nodes' logs.
-func (s *Site) NodeLogSource(cluster string, rules *scan.Catalogue, nodes nodeLister) *nodelog.Source {
-	return &nodelog.Source{Cluster: cluster, Config: s.Config.NodeLogs, Rules: rules, Nodes: nodes}
+func (s *Site) NodeLogSource(cluster string, rules *scan.Catalogue) *nodelog.Source {
+	return &nodelog.Source{Cluster: cluster, Config: s.Config.NodeLogs, Rules: rules}
 }
 
 // FabricSource returns the source that polls InfiniBand.

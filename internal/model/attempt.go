@@ -105,6 +105,9 @@ type Attempt struct {
 	WorkDir    string `json:"work_dir,omitempty"`
 	SubmitLine string `json:"submit_line,omitempty"`
 
+	// FromLog says that only the scheduler's log recorded it, and not accounting.
+	FromLog bool `json:"from_log,omitempty"`
+
 	Steps  []Step      `json:"steps,omitempty"`
 	Output OutputPaths `json:"output,omitzero"`
 }

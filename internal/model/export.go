@@ -18,6 +18,14 @@ type Format interface {
 	Read(ctx context.Context, export *Export) (ExportReport, error)
 }
 
+// RotatedFormat is a Format whose files continue each other. They are read
+// oldest first, and after all others.
+type RotatedFormat interface {
+	Format
+	// Begins returns the time of a file's first record, from its Head alone.
+	Begins(export *Export) time.Time
+}
+
 // Export is one file that is being imported.
 type Export struct {
 	Path     string

@@ -10,6 +10,7 @@ import (
 type Facts struct {
 	Attempts    []Attempt // finished ones
 	Live        *LiveJobs
+	JobEvents   []JobEvent
 	NodeEvents  []NodeEvent
 	Nodes       *NodeSnapshot
 	Maintenance []Maintenance

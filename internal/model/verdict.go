@@ -55,14 +55,15 @@ type EvidenceSource string
 
 // The sources of evidence.
 const (
-	SourceAccounting  EvidenceSource = "accounting"
-	SourceOutput      EvidenceSource = "output"
-	SourceNodeEvents  EvidenceSource = "node-events"
-	SourceNodeLogs    EvidenceSource = "node-logs"
-	SourceFabric      EvidenceSource = "fabric"
-	SourceIncidents   EvidenceSource = "incidents"
-	SourceEarlierRuns EvidenceSource = "earlier-runs"
-	SourceAdmin       EvidenceSource = "admin"
+	SourceAccounting   EvidenceSource = "accounting"
+	SourceOutput       EvidenceSource = "output"
+	SourceNodeEvents   EvidenceSource = "node-events"
+	SourceSchedulerLog EvidenceSource = "scheduler-log"
+	SourceNodeLogs     EvidenceSource = "node-logs"
+	SourceFabric       EvidenceSource = "fabric"
+	SourceIncidents    EvidenceSource = "incidents"
+	SourceEarlierRuns  EvidenceSource = "earlier-runs"
+	SourceAdmin        EvidenceSource = "admin"
 )
 
 // Evidence is one fact that a reader can check.

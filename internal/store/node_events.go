@@ -54,6 +54,12 @@ func (tx *Tx) PutNodeEvents(ctx context.Context, events []model.NodeEvent) (adde
 		if exists && event.End.IsZero() {
 			event.End = old.End
 		}
+		if exists && event.Observed && event.By == "" && (event.Reason == "" || event.Reason == old.Reason) {
+			// The scheduler's log knows less of an event than its snapshots do.
+			if event.By = old.By; event.Reason == "" {
+				event.Reason, event.Class = old.Reason, old.Class
+			}
+		}
 		body := bodyOf(&event)
 		switch {
 		case !exists:

@@ -57,6 +57,7 @@ func (c *Cluster) pruneRest(ctx context.Context, cutoff time.Time) error {
 	}{
 		{"changes", "number", "at < ? AND at < ?"},
 		{"node_events", "ended", "ended < ? AND stored_at < ?"},
+		{"job_events", "at", "at < ? AND stored_at < ?"},
 		{"node_logs", "last_at", "last_at < ? AND stored_at < ?"},
 		{"signals", "at", "at < ? AND stored_at < ?"},
 		{"alerts", "ended", "ended < ? AND ended < ?"},
