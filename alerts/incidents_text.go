@@ -3,6 +3,7 @@ package alerts
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -32,7 +33,7 @@ func (p *pass) describeIncident(ctx context.Context, d *trackedAlert, incident *
 		NodeHoursLost: incident.NodeHoursLost, GPUHoursLost: incident.GPUHoursLost,
 	}
 	d.Evidence = p.incidentEvidence(incident, folded)
-	d.Advice = p.incidentAdvice(incident)
+	d.Advice = IncidentAdvice(incident, hostlist.NewSet(slices.Collect(maps.Keys(p.out))...), p.Dialect)
 	d.URL = p.link("incidents", p.Cluster, strconv.FormatInt(int64(incident.ID), 10))
 	return nil
 }
@@ -58,24 +59,19 @@ func (p *pass) incidentEvidence(incident *model.Incident, folded hostlist.Set) [
 	return evidence
 }
 
-func (p *pass) incidentAdvice(incident *model.Incident) []model.Advice {
-	var advice []model.Advice
-	serving := slices.DeleteFunc(hostlist.Names(incident.Nodes), func(name string) bool {
-		_, out := p.out[name]
-		return out
-	})
-	if len(serving) > 0 && incident.Kind != model.IncidentOutage {
-		nodes, reason := hostlist.Compress(serving), fmt.Sprintf("inquest incident %d", incident.ID)
-		advice = append(advice, model.Advice{
-			Text:    "Drain what is still in service, so that no more jobs start there.",
-			Command: p.command(func(d model.Dialect) string { return d.Drain(nodes, reason) }),
-		})
+// IncidentAdvice says what an admin should do about an incident, given the nodes that are out of service.
+// Without a dialect, it has no commands.
+func IncidentAdvice(incident *model.Incident, out hostlist.Set, dialect model.Dialect) []model.Advice {
+	drain, inspect := model.Advice{Text: "Drain what is still in service, so that no more jobs start there."}, model.Advice{Text: inspection(incident.Kind)}
+	serving := slices.DeleteFunc(hostlist.Names(incident.Nodes), out.Has)
+	if dialect != nil && incident.Nodes != "" {
+		drain.Command = dialect.Drain(hostlist.Compress(serving), fmt.Sprintf("inquest incident %d", incident.ID))
+		inspect.Command = dialect.ShowNodes(incident.Nodes)
 	}
-	inspect := model.Advice{Text: inspection(incident.Kind)}
-	if incident.Nodes != "" {
-		inspect.Command = p.command(func(d model.Dialect) string { return d.ShowNodes(incident.Nodes) })
+	if len(serving) == 0 || !incident.Open() || incident.Kind == model.IncidentOutage || incident.Kind == model.IncidentService {
+		return []model.Advice{inspect}
 	}
-	return append(advice, inspect)
+	return []model.Advice{drain, inspect}
 }
 
 func inspection(kind model.IncidentKind) string {

@@ -97,3 +97,13 @@ func (d *Daemon) serveReady(w http.ResponseWriter, r *http.Request) {
 }
 
 func serveAlive(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
+
+type healthKey struct{}
+
+// NotReady returns what /readyz would complain of, to the handler of a request that the daemon has passed on.
+func NotReady(ctx context.Context) []string {
+	if h, ok := ctx.Value(healthKey{}).(*health); ok {
+		return h.list()
+	}
+	return nil
+}

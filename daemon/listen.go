@@ -56,7 +56,7 @@ func (d *Daemon) Handler() http.Handler {
 	mux.HandleFunc("GET /readyz", d.serveReady)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if handler := d.handler.Load(); handler != nil {
-			(*handler).ServeHTTP(w, r)
+			(*handler).ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), healthKey{}, &d.health)))
 		} else {
 			http.Error(w, "starting", http.StatusServiceUnavailable)
 		}

@@ -138,4 +138,5 @@ func (s *summary) closing(flags importFlags, location string) {
 		location = "URL" // which may hold a password
 	}
 	s.line("Next: inquest incidents --all --db %[1]s, or inquest jobs --all --db %[1]s", safetext.ShellWord(location))
+	s.line("To browse it: inquest view --db %s", safetext.ShellWord(location))
 }

@@ -12,7 +12,9 @@ import (
 
 	"inquest/daemon/api"
 	"inquest/daemon/client"
+	"inquest/daemon/export"
 	"inquest/daemon/query"
+	"inquest/internal/human"
 	"inquest/internal/model"
 	"inquest/internal/render"
 )
@@ -29,7 +31,7 @@ func (a *app) incidentsCommand() *cobra.Command {
 	var flags incidentsFlags
 	cmd := &cobra.Command{
 		Use:     "incidents [ID]",
-		Short:   "List the faults of the last week, or show the case against one",
+		Short:   "List the faults of the last week, or show the evidence for one and what to do",
 		Example: "  inquest incidents --open\n  inquest incidents 12\n  inquest incidents resolve 12 --note 'switch replaced'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,7 +49,7 @@ func (a *app) incidentsCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("kind", completeFrom(model.IncidentKinds())) // fails only for a flag that does not exist
 	cmd.AddCommand(
 		a.actionCommand(model.ActionAcknowledge, "Say that someone is looking into an incident"),
-		a.actionCommand(model.ActionResolve, "Say that an incident's fault is mended"),
+		a.actionCommand(model.ActionResolve, "Say that an incident's fault is repaired"),
 		a.actionCommand(model.ActionDismiss, "Say that an incident was no fault, and give its victims their own verdicts back"),
 	)
 	return cmd
@@ -94,10 +96,12 @@ func (a *app) listIncidents(ctx context.Context, flags incidentsFlags) error {
 	}}}
 	for _, i := range incidents {
 		table.add(i.Cluster, fmt.Sprint(i.ID), string(i.Status), string(i.Kind), localTime(&i.FirstSeen),
-			strconv.Itoa(i.JobCount), strconv.Itoa(i.UserCount), hours(i.NodeHoursLost), i.Summary)
+			strconv.Itoa(i.JobCount), strconv.Itoa(i.UserCount), hours(i.NodeHoursLost), i.Headline())
 	}
 	return table.write(a.stdout, empty)
 }
+
+func hours(n float64) string { return human.Hours(n) }
 
 func incidentPath(id string) (string, error) {
 	if _, err := strconv.ParseUint(id, 10, 63); err != nil {
@@ -123,7 +127,7 @@ func (a *app) showIncident(ctx context.Context, id string, all bool) error {
 	case a.flags.json:
 		return printJSON(a.stdout, incident)
 	default:
-		return printIncident(a.stdout, &incident, all)
+		return export.Incident(a.stdout, &incident, all, time.Local)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"inquest/daemon/api"
 	"inquest/daemon/client"
+	"inquest/daemon/export"
 	"inquest/daemon/query"
 	"inquest/internal/model"
 	"inquest/internal/render"
@@ -22,9 +23,9 @@ const (
 )
 
 type jobsFlags struct {
-	all     bool
-	limit   int
-	filters map[string]*string
+	all, csv bool
+	limit    int
+	filters  map[string]*string
 }
 
 func (a *app) jobsCommand() *cobra.Command {
@@ -37,7 +38,8 @@ func (a *app) jobsCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.jobs(cmd.Context(), flags) },
 	}
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list everything stored, of any age and ending")
-	cmd.Flags().IntVar(&flags.limit, "limit", 0, fmt.Sprintf("list the newest `N` (default %d; no limit with --all or --json)", shownJobs))
+	cmd.Flags().BoolVar(&flags.csv, "csv", false, "print CSV, for a spreadsheet")
+	cmd.Flags().IntVar(&flags.limit, "limit", 0, fmt.Sprintf("list the newest `N` (default %d; no limit with --all, --csv or --json)", shownJobs))
 	for name, usage := range map[string]string{
 		"since":     "only jobs that ended at this `TIME` or later: 2026-09-03, 2026-09-03T14:00 or 7d",
 		"until":     "only jobs that ended before this `TIME`",
@@ -98,12 +100,18 @@ func (a *app) jobs(ctx context.Context, flags jobsFlags) error {
 	if err != nil {
 		return err
 	}
+	if flags.csv && a.flags.json {
+		return usagef("choose one of --csv and --json")
+	}
 	conn, err := a.connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
 	limit := flags.limit
+	if flags.csv {
+		return export.JobsCSV(a.stdout, client.List[model.Verdict](ctx, conn.Client, api.Prefix+"/verdicts", params, limit))
+	}
 	if limit == 0 && !flags.all && !a.flags.json {
 		limit = shownJobs
 	}

@@ -18,9 +18,9 @@ import (
 
 // Exit codes.
 const (
-	exitDone     = 0
+	exitDone  = 0
 	exitError = 1
-	exitUsage    = 2
+	exitUsage = 2
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -87,20 +85,7 @@ func silenceList() apiList[model.Silence] {
 		path: "/silences", empty: "No silence is in force.",
 		columns: []render.Column{{Title: "ID"}, {Title: "UNTIL"}, {Title: "BY"}, {Title: "MATCHES"}, {Title: "COMMENT"}},
 		row: func(s *model.Silence) (string, []string) {
-			return s.Cluster, []string{fmt.Sprint(s.ID), localTime(&s.ExpiresAt), s.By, describeMatch(s), s.Comment}
+			return s.Cluster, []string{fmt.Sprint(s.ID), localTime(&s.ExpiresAt), s.By, s.Matches(), s.Comment}
 		},
 	}
-}
-
-func describeMatch(s *model.Silence) string {
-	var parts []string
-	for _, field := range [][2]string{{"key", s.Key}, {"kind", string(s.Kind)}, {"partition", s.Partition}, {"nodes", s.Nodes}} {
-		if field[1] != "" {
-			parts = append(parts, field[0]+" "+field[1])
-		}
-	}
-	if s.Incident != 0 {
-		parts = append(parts, fmt.Sprint("incident ", s.Incident))
-	}
-	return cmp.Or(strings.Join(parts, ", "), "everything")
 }

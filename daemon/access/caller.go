@@ -24,6 +24,8 @@ type Caller struct {
 	Guest bool
 	// SignedIn marks a caller who is known by the pages' cookie.
 	SignedIn bool
+	// ReadOnly marks a caller of a server that changes nothing, where nobody is an admin.
+	ReadOnly bool
 }
 
 // SeesAll reports whether the caller may read everyone's jobs.

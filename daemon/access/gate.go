@@ -15,6 +15,8 @@ type Gate struct {
 	Accounts *accounts.Directory
 	Tokens   TokenBook
 	MUNGE    *MUNGE // nil if it is turned off
+	// ReadOnly gives admins the role of the helpdesk.
+	ReadOnly bool
 	Now      func() time.Time
 	Log      *slog.Logger
 
@@ -57,6 +59,9 @@ func (g *Gate) serve(w http.ResponseWriter, r *http.Request, next http.Handler) 
 		return idErr
 	}
 	caller := g.withEveryonesRole(id.Caller)
+	if caller.ReadOnly = g.ReadOnly; g.ReadOnly {
+		caller.Role = min(caller.Role, Helpdesk)
+	}
 	r = r.WithContext(WithCaller(r.Context(), caller))
 	if caller.Role == Anonymous {
 		next.ServeHTTP(w, r)

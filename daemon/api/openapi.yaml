@@ -127,6 +127,7 @@ components:
         key: {type: string}
         kind: {type: string}
         nodes: {type: string}
+        opened_at: {format: date-time, type: string}
         partitions:
           items: {type: string}
           type: array
@@ -192,10 +193,31 @@ components:
               note: {type: string}
             type: object
           type: array
+        advice:
+          items:
+            properties:
+              command: {type: string}
+              text: {type: string}
+            type: object
+          type: array
         cause: {type: string}
         cluster: {type: string}
         confidence: {type: string}
         detected_at: {format: date-time, type: string}
+        error_lines:
+          items:
+            properties:
+              file: {type: string}
+              id: {type: string}
+              job: {type: string}
+              line: {format: int64, type: integer}
+              node: {type: string}
+              rule: {type: string}
+              source: {type: string}
+              text: {type: string}
+              time: {format: date-time, type: string}
+            type: object
+          type: array
         evidence:
           items:
             properties:
@@ -238,6 +260,7 @@ components:
             type: object
           type: array
         running_count: {type: integer}
+        signature: {type: string}
         status: {type: string}
         stopped_count: {type: integer}
         summary: {type: string}
@@ -542,6 +565,16 @@ components:
         expires_at: {format: date-time, nullable: true, type: string}
         note: {type: string}
         user: {type: string}
+      type: object
+    Totals:
+      properties:
+        attempts: {type: integer}
+        counted: {type: boolean}
+        failures: {type: integer}
+        node_hours: {format: double, type: number}
+        node_hours_lost: {format: double, type: number}
+        system_failures: {type: integer}
+        system_node_hours_lost: {format: double, type: number}
       type: object
     Verdict:
       properties:
@@ -1088,6 +1121,35 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: Revoke a token (admins)
+  /totals:
+    get:
+      operationId: getTotals
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/user'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/name'}
+        - {$ref: '#/components/parameters/state'}
+        - {$ref: '#/components/parameters/cause'}
+        - {$ref: '#/components/parameters/blame'}
+        - {$ref: '#/components/parameters/node'}
+        - {$ref: '#/components/parameters/incident'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Totals'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: The totals of all that /verdicts lists
   /verdicts:
     get:
       operationId: listVerdicts

@@ -15,14 +15,18 @@ type operation struct {
 	body   reflect.Type
 }
 
-const paged = "cluster limit after"
+const (
+	paged      = "cluster limit after"
+	jobFilters = " all since until user account partition name state cause blame node incident"
+)
 
 var operations = map[string]operation{
 	"GET /clusters": {id: "listClusters", summary: "The clusters, and how fresh each source is", params: "cluster"},
 	"GET /verdicts": {
 		id: "listVerdicts", summary: "Verdicts on failed attempts, newest first",
-		params: paged + " all since until user account partition name state cause blame node incident",
+		params: paged + jobFilters,
 	},
+	"GET /totals":                      {id: "getTotals", summary: "The totals of all that /verdicts lists", params: "cluster" + jobFilters},
 	"GET /verdicts/{id}":               {id: "getVerdict", summary: "The verdict on one attempt"},
 	"PUT /verdicts/{id}/overruling":    {id: "overrule", summary: "Overrule a verdict (admins)", body: reflect.TypeFor[query.Ruling]()},
 	"DELETE /verdicts/{id}/overruling": {id: "withdrawOverruling", summary: "Undo an overruling (admins)"},

@@ -12,6 +12,7 @@ func (a *API) verdictRoutes() []Route {
 	return []Route{
 		route(a, http.MethodGet, Prefix+"/verdicts", a.listVerdicts),
 		route(a, http.MethodGet, Prefix+"/verdicts/{id}", a.getVerdict),
+		route(a, http.MethodGet, Prefix+"/totals", a.getTotals),
 		route(a, http.MethodGet, Prefix+"/jobs/{job}", a.getJob),
 		route(a, http.MethodGet, InternalPrefix+"/verdicts/{id}/output", a.getOutputRequest),
 		route(a, http.MethodPost, InternalPrefix+"/verdicts/{id}/output", a.judgeWithOutput),
@@ -32,6 +33,14 @@ func (a *API) listVerdicts(r *request) (page query.Page[model.Verdict], err erro
 		return page, err
 	}
 	return a.Service.Verdicts(r.Context(), r.Get("cluster"), filter, paging)
+}
+
+func (a *API) getTotals(r *request) (query.Totals, error) {
+	filter := r.Filter()
+	if err := r.Err(); err != nil {
+		return query.Totals{}, err
+	}
+	return a.Service.Totals(r.Context(), r.Get("cluster"), filter)
 }
 
 func (a *API) getVerdict(r *request) (model.Verdict, error) {

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"inquest/daemon/access"
@@ -19,7 +20,7 @@ func (s *Service) Alerts(ctx context.Context, cluster string, all bool, paging P
 	if !all {
 		since = s.Now().Add(-recentAlerts)
 	}
-	return pageForStaff(ctx, s, cluster, paging, func(c *store.Cluster) ([]model.Alert, error) {
+	list, err := listForStaff(ctx, s, cluster, func(c *store.Cluster) ([]model.Alert, error) {
 		records, err := c.Alerts(ctx, since)
 		alerts := make([]model.Alert, len(records))
 		for i := range records {
@@ -27,6 +28,12 @@ func (s *Service) Alerts(ctx context.Context, cluster string, all bool, paging P
 		}
 		return alerts, err
 	})
+	if err != nil {
+		return Page[model.Alert]{}, err
+	}
+	firing := map[model.AlertStatus]int{model.AlertFiring: 1}
+	slices.SortStableFunc(list, func(a, b model.Alert) int { return firing[b.Status] - firing[a.Status] })
+	return PageOf(list, paging)
 }
 
 // Alert returns the alert that has a key.
@@ -57,22 +64,25 @@ func (s *Service) RefusedMessages(ctx context.Context, cluster string, paging Pa
 	return pageForStaff(ctx, s, cluster, paging, func(c *store.Cluster) ([]model.Refusal, error) { return c.Refusals(ctx, MaxLimit) })
 }
 
-// pageForStaff joins the lists of the named cluster, or of all, for a caller who may read everything.
+// pageForStaff is a page of listForStaff.
 func pageForStaff[T any](ctx context.Context, s *Service, cluster string, paging Paging, list func(*store.Cluster) ([]T, error)) (Page[T], error) {
-	if _, err := Require(ctx, access.Helpdesk); err != nil {
-		return Page[T]{}, err
-	}
-	clusters, err := s.Clusters(ctx, cluster)
+	joined, err := listForStaff(ctx, s, cluster, list)
 	if err != nil {
 		return Page[T]{}, err
 	}
-	var joined []T
-	for _, c := range clusters {
-		items, err := list(c)
-		if err != nil {
-			return Page[T]{}, err
-		}
+	return PageOf(joined, paging)
+}
+
+// listForStaff joins the lists of the named cluster, or of all, for a caller who may read everything.
+func listForStaff[T any](ctx context.Context, s *Service, cluster string, list func(*store.Cluster) ([]T, error)) (joined []T, err error) {
+	if _, err := Require(ctx, access.Helpdesk); err != nil {
+		return nil, err
+	}
+	clusters, err := s.Clusters(ctx, cluster)
+	for i := 0; i < len(clusters) && err == nil; i++ {
+		var items []T
+		items, err = list(clusters[i])
 		joined = append(joined, items...)
 	}
-	return PageOf(joined, paging)
+	return joined, err
 }

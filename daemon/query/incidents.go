@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
+	"inquest/alerts"
 	"inquest/daemon/access"
 	"inquest/internal/model"
 	"inquest/internal/store"
@@ -18,6 +20,23 @@ import (
 type Incident struct {
 	model.Incident
 	Exposure
+	// ErrorLines and Advice are given for a single incident, not in lists.
+	ErrorLines []ErrorLine    `json:"error_lines,omitempty"`
+	Advice     []model.Advice `json:"advice,omitempty"`
+}
+
+// Headline is the summary, unless the incident turned out to be no fault: then it says that first.
+func (i Incident) Headline() string {
+	switch {
+	case i.Status == model.IncidentDismissed:
+		return "no fault, according to an admin. inquest had suspected: " + i.Summary
+	case i.MergedInto != nil:
+		return fmt.Sprintf("part of incident %d. inquest had suspected: %s", *i.MergedInto, i.Summary)
+	case i.Void():
+		return "no fault, according to later evidence. inquest had suspected: " + i.Summary
+	default:
+		return i.Summary
+	}
 }
 
 // ParseIncidentID reads the number of an incident.
@@ -34,8 +53,8 @@ type IncidentFilter struct {
 	// Since and Until select those that lasted at some time between them.
 	Since, Until time.Time
 	Kind         model.IncidentKind
-	// Open leaves out those that are over.
-	Open bool
+	// Open leaves out those that are over, and Over those that are open.
+	Open, Over bool
 }
 
 // IncidentFilter reads the parameters that select incidents.
@@ -57,7 +76,7 @@ func (s *Service) Incidents(ctx context.Context, cluster string, filter Incident
 			return Page[Incident]{}, err
 		}
 		for _, incident := range incidents {
-			if cmp.Or(filter.Kind, incident.Kind) == incident.Kind && (!filter.Open || incident.Open()) {
+			if cmp.Or(filter.Kind, incident.Kind) == incident.Kind && (!filter.Open || incident.Open()) && (!filter.Over || !incident.Open()) {
 				all = append(all, Incident{Incident: incident})
 			}
 		}
@@ -87,8 +106,13 @@ func (s *Service) Incident(ctx context.Context, cluster string, id model.Inciden
 	if err != nil {
 		return Incident{}, err
 	}
-	incident := Incident{Incident: found}
-	err = s.incidentViewer(ctx, owner).complete(ctx, &incident)
+	incident, viewer := Incident{Incident: found}, s.incidentViewer(ctx, owner)
+	if err = viewer.complete(ctx, &incident); err == nil {
+		incident.ErrorLines, err = viewer.errorLines(ctx, s, &incident)
+	}
+	if err == nil {
+		incident.Advice, err = viewer.advice(ctx, s, &incident)
+	}
 	return incident, err
 }
 
@@ -138,16 +162,25 @@ func (v *incidentViewer) complete(ctx context.Context, incident *Incident) error
 		return err
 	}
 	incident.List(slices.DeleteFunc(victims, func(victim model.Victim) bool { return !v.caller.Sees(victim.User.Name) }))
-	if !v.caller.SeesAll() {
-		// A node's log and an admin's note may name other people's jobs.
-		for i := range incident.Evidence {
-			if e := &incident.Evidence[i]; e.Source == model.SourceNodeLogs || e.Source == model.SourceOutput {
-				e.Text, e.File, e.Line = "a line that only admins and the helpdesk may read", "", 0
-			}
-		}
-		for i := range incident.Actions {
-			incident.Actions[i].Note = ""
+	incident.Incident = VisibleIncident(ctx, incident.Incident)
+	return nil
+}
+
+// VisibleIncident removes what the caller may not read. A job's output, a
+// node's log and an admin's note may all tell of other people's jobs.
+func VisibleIncident(ctx context.Context, incident model.Incident) model.Incident {
+	if access.CallerOf(ctx).SeesAll() {
+		return incident
+	}
+	incident = alerts.RedactIncident(incident)
+	for i := range incident.Evidence {
+		if e := &incident.Evidence[i]; e.Source == model.SourceNodeLogs || e.Source == model.SourceOutput {
+			e.Text, e.File, e.Line = "a line that only admins and the helpdesk may read", "", 0
 		}
 	}
-	return nil
+	incident.Actions = slices.Clone(incident.Actions)
+	for i := range incident.Actions {
+		incident.Actions[i].Note = ""
+	}
+	return incident
 }

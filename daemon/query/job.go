@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"inquest/daemon/access"
 	"inquest/internal/model"
@@ -21,24 +22,9 @@ type member struct {
 // every cluster that has a job of that id.
 func (s *Service) Job(ctx context.Context, cluster string, job JobID, paging Paging) (Page[model.Verdict], error) {
 	var page Page[model.Verdict]
-	clusters, err := s.Clusters(ctx, cluster)
+	clusters, members, err := s.visibleMembers(ctx, cluster, job)
 	if err != nil {
 		return page, err
-	}
-	var members []member
-	for _, cluster := range clusters {
-		found, err := membersOf(ctx, cluster, job)
-		if err != nil {
-			return page, err
-		}
-		members = append(members, found...)
-	}
-	if len(members) == 0 {
-		return page, Refuse(NotFound, "no job %s is known: it has not started, or is older than the stored history", job)
-	}
-	caller := access.CallerOf(ctx)
-	if members = slices.DeleteFunc(members, func(m member) bool { return !caller.Sees(m.User) }); len(members) == 0 {
-		return page, Refuse(Forbidden, "job %s is another user's", job)
 	}
 	wanted, err := PageOf(members, paging)
 	if err != nil {
@@ -51,6 +37,29 @@ func (s *Service) Job(ctx context.Context, cluster string, job JobID, paging Pag
 	page.Next = wanted.Next
 	page.Items, err = s.verdictsOf(ctx, rows)
 	return page, err
+}
+
+// visibleMembers returns at least one member, or an error.
+func (s *Service) visibleMembers(ctx context.Context, name string, job JobID) (clusters []*store.Cluster, members []member, err error) {
+	if clusters, err = s.Clusters(ctx, name); err != nil {
+		return nil, nil, err
+	}
+	for _, cluster := range clusters {
+		found, err := membersOf(ctx, cluster, job)
+		if err != nil {
+			return nil, nil, err
+		}
+		members = append(members, found...)
+	}
+	if len(members) == 0 {
+		statuses, err := s.Status(ctx, name)
+		return nil, nil, cmp.Or(err, Refuse(NotFound, "no job %s is known in %s: it has not started, or `retention` has removed it", job, DescribeStored(statuses, time.UTC)))
+	}
+	caller := access.CallerOf(ctx)
+	if members = slices.DeleteFunc(members, func(m member) bool { return !caller.Sees(m.User) }); len(members) == 0 {
+		return nil, nil, Refuse(Forbidden, "job %s is another user's", job)
+	}
+	return clusters, members, nil
 }
 
 func membersOf(ctx context.Context, cluster *store.Cluster, job JobID) ([]member, error) {
@@ -110,7 +119,7 @@ func rowsOf(ctx context.Context, clusters []*store.Cluster, members []member) ([
 		if entry, found := stored[m.ID]; found {
 			rows = append(rows, row{Entry: entry, cluster: m.cluster})
 		} else if m.live != nil {
-			rows = append(rows, row{Entry: store.Entry{Attempt: *m.live}, cluster: m.cluster, live: true})
+			rows = append(rows, liveRow(m.cluster, m.live))
 		}
 	}
 	return rows, nil

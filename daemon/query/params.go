@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -17,7 +18,10 @@ import (
 // Params reads the parameters of a URL, and gathers what is wrong with them.
 type Params struct {
 	url.Values
-	Now      time.Time
+	Now time.Time
+	// Zone is set for what a person types into a page. Times are then read in it,
+	// and a date as `until` includes that day. For programs it is nil: UTC, and up to the day's start.
+	Zone     *time.Location
 	mistakes []string
 }
 
@@ -54,10 +58,13 @@ func (p *Params) Count(name string) int {
 	return int(value)
 }
 
-// Time reads a moment, as ParseTime does, in UTC unless it names a zone.
+// Time reads a moment, as ParseTime does, in the Zone unless it names another.
 func (p *Params) Time(name string) time.Time {
-	value, err := ParseTime(p.Get(name), p.Now, time.UTC)
+	value, err := ParseTime(p.Get(name), p.Now, cmp.Or(p.Zone, time.UTC))
 	p.Check(name, err)
+	if _, notDate := time.Parse(anyDate, dashed(p.Get(name))); notDate == nil && name == "until" && p.Zone != nil {
+		return value.AddDate(0, 0, 1)
+	}
 	return value
 }
 
@@ -71,6 +78,9 @@ func (p *Params) Filter() store.Filter {
 		User: p.Get("user"), Account: p.Get("account"), Partition: p.Get("partition"), Name: p.Get("name"),
 		State: strings.ToUpper(p.Get("state")), Cause: oneOf(p, "cause", model.Causes()), Blame: oneOf(p, "blame", model.Blames()),
 		Incident: model.IncidentID(p.Count("incident")),
+	}
+	if p.Zone != nil && !f.Until.IsZero() && !f.Since.Before(f.Until) {
+		p.Check("since", errors.New("must be before until"))
 	}
 	nodes, err := parseNodes(p.Get("node"))
 	p.Check("node", err)
@@ -103,11 +113,16 @@ func oneOf[T ~string](p *Params, name string, choices []T) T {
 	return ""
 }
 
+// anyDate takes a month and a day with or without a leading zero.
+const anyDate = "2006-1-2"
+
+func dashed(date string) string { return strings.ReplaceAll(date, "/", "-") }
+
 // ParseTime reads a time in RFC 3339, a date with or without a time of day in
 // zone, or a length of time such as "7d", which means that long before now.
 func ParseTime(text string, now time.Time, zone *time.Location) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if t, err := time.ParseInLocation(layout, text, zone); err == nil {
+	for _, layout := range []string{time.RFC3339, anyDate + "T15:04:05", anyDate + "T15:04", anyDate + " 15:04:05", anyDate + " 15:04", anyDate} {
+		if t, err := time.ParseInLocation(layout, dashed(text), zone); err == nil {
 			return t, nil
 		}
 	}

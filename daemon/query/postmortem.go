@@ -48,7 +48,7 @@ func (s *Service) PostMortem(ctx context.Context, id model.AttemptID) (PostMorte
 		return cmp.Or(a.Start.Compare(b.Start), hostlist.Compare(a.Node, b.Node))
 	})
 	if c.Incident != nil && p.Verdict.Incident != nil {
-		p.Incident = new(*c.Incident)
+		p.Incident = new(VisibleIncident(ctx, *c.Incident))
 		p.Incident.Evidence, p.Incident.Actions = nil, nil
 	}
 	return p, nil

@@ -10,7 +10,6 @@ import (
 
 	"inquest/daemon/access"
 	"inquest/daemon/pipeline"
-	"inquest/internal/model"
 	"inquest/internal/store"
 )
 
@@ -54,6 +53,8 @@ func Require(ctx context.Context, role access.Role) (access.Caller, error) {
 		return caller, nil
 	case caller.Role == access.Anonymous:
 		return caller, Refuse(Unauthenticated, "the daemon does not know who you are")
+	case caller.ReadOnly && role == access.Admin:
+		return caller, Refuse(Forbidden, "`inquest view` is read-only")
 	case role == access.Admin:
 		return caller, Refuse(Forbidden, "only root and the admin group may do that")
 	default:
@@ -98,41 +99,4 @@ func namesOf(clusters []*store.Cluster) string {
 		names[i] = cluster.Name()
 	}
 	return strings.Join(names, ", ")
-}
-
-// ClusterStatus is a cluster, and how fresh what is known of it is.
-type ClusterStatus struct {
-	Name      string          `json:"name"`
-	Scheduler model.Scheduler `json:"scheduler"`
-	// OldestJob and NewestJob are the ends of the stored attempts.
-	OldestJob *time.Time           `json:"oldest_job"`
-	NewestJob *time.Time           `json:"newest_job"`
-	Sources   []model.SourceHealth `json:"sources"`
-}
-
-// Status describes the named cluster, or all.
-func (s *Service) Status(ctx context.Context, name string) ([]ClusterStatus, error) {
-	clusters, err := s.Clusters(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	statuses := make([]ClusterStatus, len(clusters))
-	for i, cluster := range clusters {
-		oldest, newest, err := cluster.Extent(ctx)
-		if err != nil {
-			return nil, err
-		}
-		sources, err := cluster.Sources(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for j := 0; j < len(sources) && !access.CallerOf(ctx).SeesAll(); j++ {
-			sources[j].Problem, sources[j].LastSkip = "", "" // these may quote other people's records
-		}
-		statuses[i] = ClusterStatus{
-			Name: cluster.Name(), Scheduler: cluster.Scheduler(), OldestJob: model.OptionalTime(oldest), NewestJob: model.OptionalTime(newest),
-			Sources: append([]model.SourceHealth{}, sources...),
-		}
-	}
-	return statuses, nil
 }

@@ -21,6 +21,10 @@ type row struct {
 	live bool
 }
 
+func liveRow(cluster *store.Cluster, a *model.Attempt) row {
+	return row{Entry: store.Entry{Attempt: *a}, cluster: cluster, live: true}
+}
+
 // Verdicts lists the verdicts that pass a filter, newest first. A user gets only their own.
 func (s *Service) Verdicts(ctx context.Context, cluster string, filter store.Filter, paging Paging) (Page[model.Verdict], error) {
 	var page Page[model.Verdict]
@@ -28,11 +32,8 @@ func (s *Service) Verdicts(ctx context.Context, cluster string, filter store.Fil
 	if err != nil {
 		return page, err
 	}
-	if caller := access.CallerOf(ctx); !caller.SeesAll() {
-		if filter.User != "" && filter.User != caller.Name || caller.Name == "" {
-			return page, Refuse(Forbidden, "you may see only your own jobs")
-		}
-		filter.User = caller.Name
+	if filter, err = ownJobsOnly(ctx, filter); err != nil {
+		return page, err
 	}
 	after, err := parsePosition(paging.After)
 	if err != nil {
@@ -47,6 +48,17 @@ func (s *Service) Verdicts(ctx context.Context, cluster string, filter store.Fil
 	}
 	page.Items, err = s.verdictsOf(ctx, rows)
 	return page, err
+}
+
+// ownJobsOnly narrows a filter to the jobs of a caller who may not see everyone's.
+func ownJobsOnly(ctx context.Context, filter store.Filter) (store.Filter, error) {
+	if caller := access.CallerOf(ctx); !caller.SeesAll() {
+		if filter.User != "" && filter.User != caller.Name || caller.Name == "" {
+			return filter, Refuse(Forbidden, "you may see only your own jobs")
+		}
+		filter.User = caller.Name
+	}
+	return filter, nil
 }
 
 // search merges the clusters' lists, as far as all of them have been searched.
@@ -146,7 +158,7 @@ func (s *Service) lookUp(ctx context.Context, id model.AttemptID) (row, error) {
 	if live[id] == nil {
 		return row{}, errors.Join(liveErr, err)
 	}
-	return row{Entry: store.Entry{Attempt: *live[id]}, cluster: cluster, live: true}, nil
+	return liveRow(cluster, live[id]), nil
 }
 
 // Verdict returns the verdict on one attempt.

@@ -22,7 +22,7 @@ func (s *Site) Handler(db *store.Store, examiner *pipeline.Examiner) (http.Handl
 		Config: s.Config.Access, Accounts: s.Accounts, Tokens: service.Store,
 		MUNGE: access.NewMUNGE(s.Config.Access.MUNGE, s.Runner), Now: service.Now, Log: s.Log,
 	}
-	return web.New(web.Options{Service: service, Gate: gate, ExternalURL: s.Config.ExternalURL, Version: s.Version, Log: s.Log})
+	return web.New(web.Options{Service: service, Gate: gate, ExternalURL: s.Config.ExternalURL, Poll: s.Config.Poll.Std(), Version: s.Version, Log: s.Log})
 }
 
 // listenTCP opens the daemon's port, and returns its URL.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -8,24 +9,22 @@ import (
 	"inquest/internal/model"
 )
 
-// maxArray is the most attempts that the page of an array sums up.
-const maxArray = 20_000
-
 type arrayPage struct {
 	Job string
 	// Groups has several only if the id is in use in several clusters, or was used again by another user.
 	Groups []attemptGroup
-	Cut      bool
-	Text     string
+	Text   string
 }
 
 type attemptGroup struct {
 	First model.Verdict
 	model.Summary
 	Causes []groupCause
-	// List has the failures first.
-	List verdictList
-	More int
+	// List is one page of the Listed attempts that have the chosen cause, or of all with the failures first.
+	List    verdictList
+	Listed  int
+	Choices []link
+	Pager   pager
 }
 
 type groupCause struct {
@@ -41,59 +40,54 @@ func (s *site) array(r *request) error {
 	if err != nil {
 		return query.Refuse(query.NotFound, "%v", err)
 	}
-	verdicts, cut, err := s.membersOf(r, job)
+	verdicts, err := s.Service.WholeJob(r.Context(), r.cluster, job)
 	if err != nil {
 		return err
 	}
 	if len(verdicts) == 1 {
 		return r.redirect(s.toAttempt(verdicts[0].ID))
 	}
-	page := arrayPage{Job: job.String(), Cut: cut}
+	page := arrayPage{Job: job.String()}
+	slices.SortStableFunc(verdicts, func(a, b model.Verdict) int {
+		return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.User, b.User))
+	})
 	for len(verdicts) > 0 {
-		first := verdicts[0]
-		related := func(v model.Verdict) bool { return v.Cluster == first.Cluster && v.User == first.User }
-		members := slices.DeleteFunc(slices.Clone(verdicts), func(v model.Verdict) bool { return !related(v) })
-		text, err := s.asText(r, members)
-		if err != nil {
+		size := slices.IndexFunc(verdicts, func(v model.Verdict) bool { return v.Cluster != verdicts[0].Cluster || v.User != verdicts[0].User })
+		if size < 0 {
+			size = len(verdicts)
+		}
+		text, textErr := s.asText(r, verdicts[:size])
+		group, groupErr := s.groupOf(r, verdicts[:size])
+		if err := cmp.Or(textErr, groupErr); err != nil {
 			return err
 		}
-		page.Groups, page.Text = append(page.Groups, s.groupOf(r, members)), page.Text+text
-		verdicts = slices.DeleteFunc(verdicts, related)
+		page.Groups, page.Text, verdicts = append(page.Groups, group), page.Text+text, verdicts[size:]
 	}
 	return show(s, r, http.StatusOK, "array", "Job "+page.Job, page)
 }
 
-func (s *site) membersOf(r *request, job query.JobID) (verdicts []model.Verdict, cut bool, err error) {
-	for paging := (query.Paging{Limit: query.MaxLimit}); len(verdicts) < maxArray; {
-		page, err := s.Service.Job(r.Context(), r.cluster, job, paging)
-		if verdicts = append(verdicts, page.Items...); err != nil || page.Next == "" {
-			return verdicts, false, err
-		}
-		paging.After = page.Next
+// groupOf reorders members.
+func (s *site) groupOf(r *request, members []model.Verdict) (attemptGroup, error) {
+	g := attemptGroup{First: members[0], Summary: model.Summarize(members)}
+	chosen := r.Filter()
+	choose := func(cause model.Cause, blame model.Blame) string {
+		return s.vary(r.URL.EscapedPath(), r.Values, "cause", string(cause), "blame", string(blame), "after", "") + "#attempts"
 	}
-	return verdicts, true, nil
-}
-
-func (s *site) groupOf(r *request, members []model.Verdict) attemptGroup {
-	f := attemptGroup{First: members[0], Summary: model.Summarize(members)}
-	for _, count := range f.Summary.Causes {
+	g.Choices = []link{{"All", choose("", ""), chosen.Cause == ""}}
+	for _, count := range g.Summary.Causes {
 		example := slices.IndexFunc(members, func(v model.Verdict) bool { return v.Cause == count.Cause && v.Blame == count.Blame })
-		f.Causes = append(f.Causes, groupCause{
-			CauseCount: count, Share: share(float64(count.Count), float64(len(members))), Example: members[example],
-			URL: s.vary(r.URL.Path, r.Values, "cause", string(count.Cause)) + "#attempts",
-		})
-	}
-	if cause := model.Cause(r.Get("cause")); cause != "" {
-		members = slices.DeleteFunc(members, func(v model.Verdict) bool { return v.Cause != cause })
-	}
-	succeeded := func(v model.Verdict) int {
-		if v.Cause == model.CauseNone {
-			return 1
+		row := groupCause{CauseCount: count, Share: share(float64(count.Count), float64(len(members))), Example: members[example], URL: choose(count.Cause, count.Blame)}
+		g.Causes = append(g.Causes, row)
+		if label := causeName(count.Cause); !slices.ContainsFunc(g.Choices, func(l link) bool { return l.Label == label }) {
+			g.Choices = append(g.Choices, link{label, choose(count.Cause, ""), chosen.Cause == count.Cause})
 		}
-		return 0
 	}
-	slices.SortStableFunc(members, func(a, b model.Verdict) int { return succeeded(a) - succeeded(b) })
-	f.List.Verdicts = firstOf(members, query.DefaultLimit)
-	f.More = len(members) - len(f.List.Verdicts)
-	return f
+	members = slices.DeleteFunc(members, func(v model.Verdict) bool {
+		return cmp.Or(chosen.Cause, v.Cause) != v.Cause || cmp.Or(chosen.Blame, v.Blame) != v.Blame
+	})
+	succeeded := map[model.Cause]int{model.CauseNone: 1}
+	slices.SortStableFunc(members, func(a, b model.Verdict) int { return succeeded[a.Cause] - succeeded[b.Cause] })
+	page, err := query.PageOf(members, query.Paging{After: r.Get("after")})
+	g.List.Verdicts, g.Listed, g.Pager = page.Items, len(members), s.pagerOf(r, page.Next)
+	return g, cmp.Or(err, r.Err())
 }

@@ -108,6 +108,9 @@ const titleWidth = 60
 
 func incidentTitle(incident model.Incident) string {
 	name := render.Cut(incident.Name, titleWidth)
+	if incident.Void() {
+		return capital(string(incident.Status)) + ": " + name
+	}
 	if incident.Kind == model.IncidentOutage {
 		return "Outage of " + name
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 
+	"inquest/daemon/export"
 	"inquest/daemon/query"
 	"inquest/internal/model"
 	"inquest/internal/store"
@@ -48,6 +50,7 @@ type incidentPage struct {
 	AllVictims, CSV string
 	MoreVictims     bool
 	Alert           *model.Alert
+	Text            string
 }
 
 func (s *site) incident(r *request) error {
@@ -74,7 +77,14 @@ func (s *site) incident(r *request) error {
 	page.Running = firstOf(page.Running, pageLength)
 
 	byName := r.Get("order") == "name"
-	page.Picture = s.pictureOf(&incident.Incident, &activity, byName)
+	if !incident.Void() {
+		page.Picture = s.pictureOf(&incident, &activity, byName)
+	}
+	var text strings.Builder
+	if err := export.Incident(&text, &incident, false, s.Zone); err != nil {
+		return err
+	}
+	page.Text = text.String() + s.permalink(r)
 	page.Orders = []link{{"By switch", s.to(r.URL.Path) + "#picture", !byName}, {"By name", s.to(r.URL.Path, "order", "name") + "#picture", byName}}
 	return show(s, r, http.StatusOK, "incident", fmt.Sprintf("Incident %d: %s", id, incidentTitle(incident.Incident)), page)
 }

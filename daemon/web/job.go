@@ -77,10 +77,15 @@ func (s *site) attemptsOf(r *request, v *model.Verdict) ([]model.Verdict, error)
 func (s *site) asText(r *request, verdicts []model.Verdict) (string, error) {
 	var text strings.Builder
 	err := render.Verdicts(&text, verdicts, s.Zone)
-	if s.external.Host != "" {
-		fmt.Fprintf(&text, "\n%s%s\n", strings.TrimRight(s.ExternalURL, "/"), r.URL.RequestURI())
+	return text.String() + s.permalink(r), err
+}
+
+// permalink ends a text with the page's address, if that is known.
+func (s *site) permalink(r *request) string {
+	if s.external.Host == "" {
+		return ""
 	}
-	return text.String(), err
+	return "\n" + strings.TrimRight(s.ExternalURL, "/") + r.URL.RequestURI() + "\n"
 }
 
 func chipsOf(p *query.PostMortem) (chips []nodeChip, more int) {

@@ -1,17 +1,16 @@
 package web
 
 import (
-	"encoding/csv"
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"inquest/daemon/api"
+	"inquest/daemon/export"
 	"inquest/daemon/query"
 	"inquest/internal/model"
-	"inquest/internal/safetext"
 )
 
 const pageLength = 50
@@ -32,25 +31,31 @@ type jobsPage struct {
 	// Filtered says that any filter is set, and Narrowed that one of the rarer ones is.
 	Filtered, Narrowed bool
 	All                bool
-	Problem            string
-	List               verdictList
-	Pager              pager
-	CSV                string
+	// Since and Until are what the typed times were taken to mean.
+	Since, Until time.Time
+	Problem      string
+	Totals       query.Totals
+	List         verdictList
+	Pager        pager
+	CSV          string
 }
 
 func (s *site) jobs(r *request) error {
 	given := func(name string) bool { return r.Get(name) != "" }
 	filter := r.Filter()
-	page := jobsPage{Filter: r.Values, All: filter.All, CSV: s.vary("/jobs.csv", r.Values, "after", "")}
-	page.Narrowed = slices.ContainsFunc([]string{"name", "account", "partition", "state", "incident", "until"}, given)
-	page.Filtered = page.Narrowed || slices.ContainsFunc([]string{"cause", "blame", "user", "node", "since", "all"}, given)
+	page := jobsPage{Filter: r.Values, All: filter.All, Since: filter.Since, Until: filter.Until, CSV: s.vary("/jobs.csv", r.Values, "after", "")}
+	page.Narrowed = slices.ContainsFunc([]string{"name", "account", "partition", "state", "incident"}, given)
+	page.Filtered = page.Narrowed || slices.ContainsFunc([]string{"cause", "blame", "user", "node", "since", "until", "all"}, given)
 	var found query.Page[model.Verdict]
 	err := r.Err()
 	if err == nil {
+		var totalsErr error
+		page.Totals, totalsErr = s.Service.Totals(r.Context(), r.cluster, filter)
 		found, err = s.Service.Verdicts(r.Context(), r.cluster, filter, query.Paging{After: r.Get("after"), Limit: pageLength})
+		err = cmp.Or(err, totalsErr)
 	}
 	status := http.StatusOK
-	if refusedFor(err, query.Invalid, query.Forbidden) { // shown beside the form, which can mend it
+	if refusedFor(err, query.Invalid, query.Forbidden) { // shown beside the form, where it can be corrected
 		status, page.Problem = api.StatusOf(err), err.Error()
 	} else if err != nil {
 		return err
@@ -71,53 +76,22 @@ func (s *site) jobsCSV(r *request) error {
 	}
 	r.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	r.w.Header().Set("Content-Disposition", `attachment; filename="inquest-jobs.csv"`)
-	file := csv.NewWriter(r.w)
-	for rows := [][]string{csvHeader()}; err == nil; rows = nil {
-		for i := range page.Items {
-			rows = append(rows, csvRow(&page.Items[i]))
+	err = export.JobsCSV(r.w, func(yield func(model.Verdict, error) bool) {
+		for ; err == nil; page, err = s.Service.Verdicts(r.Context(), r.cluster, filter, paging) {
+			for _, v := range page.Items {
+				if !yield(v, nil) {
+					return
+				}
+			}
+			if paging.After = page.Next; page.Next == "" {
+				return
+			}
 		}
-		if err = file.WriteAll(rows); err != nil {
-			break
-		}
-		if page.Next == "" {
-			return nil
-		}
-		paging.After = page.Next
-		page, err = s.Service.Verdicts(r.Context(), r.cluster, filter, paging)
+		yield(model.Verdict{}, err)
+	})
+	if err != nil {
+		s.Log.Warn("an export was cut short", "error", err)
+		panic(http.ErrAbortHandler) // the only way left to tell the browser that the file is not whole
 	}
-	s.Log.Warn("an export was cut short", "error", err)
-	panic(http.ErrAbortHandler) // the only way left to tell the browser that the file is not whole
-}
-
-func csvHeader() []string {
-	return []string{
-		"id", "cluster", "job", "attempt", "name", "user", "account", "partition", "state", "exit_code", "signal",
-		"nodes", "node_count", "start", "end", "cause", "blame", "confidence", "summary", "suspects", "incident",
-	}
-}
-
-func csvRow(v *model.Verdict) []string {
-	row := []string{
-		v.ID.String(), v.Cluster, v.Job, strconv.Itoa(v.Attempt), v.Name, v.User, v.Account, v.Partition, v.State,
-		optionalNumber(v.ExitCode), optionalNumber(v.Signal), v.Nodes, strconv.Itoa(v.NodeCount), optionalTime(v.Start), optionalTime(v.End),
-		string(v.Cause), string(v.Blame), string(v.Confidence), v.Summary, v.Suspects, optionalNumber(v.Incident),
-	}
-	for i := range row {
-		row[i] = safetext.Cell(row[i])
-	}
-	return row
-}
-
-func optionalNumber[N ~int | ~int64](n *N) string {
-	if n == nil {
-		return ""
-	}
-	return strconv.FormatInt(int64(*n), 10)
-}
-
-func optionalTime(t *time.Time) string {
-	if t == nil {
-		return ""
-	}
-	return iso(*t)
+	return nil
 }

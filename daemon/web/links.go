@@ -47,10 +47,10 @@ type pager struct{ First, Next string }
 
 func (l links) pagerOf(r *request, next string) (p pager) {
 	if r.Get("after") != "" {
-		p.First = l.vary(r.URL.Path, r.Values, "after", "")
+		p.First = l.vary(r.URL.EscapedPath(), r.Values, "after", "")
 	}
 	if next != "" {
-		p.Next = l.vary(r.URL.Path, r.Values, "after", next)
+		p.Next = l.vary(r.URL.EscapedPath(), r.Values, "after", next)
 	}
 	return p
 }

@@ -45,10 +45,10 @@ type lane struct {
 	Name            string
 	Nodes, Suspects int
 	Rows            []pictureRow
-	// Ran and Failed are paths, 100 wide, of the jobs that are not victims.
-	Ran, Failed outlinePath
-	Outages     []outage
-	Victims     []victimMark
+	// Ran, Running and Failed are paths, 100 wide, of the jobs that are not victims.
+	Ran, Running, Failed outlinePath
+	Outages              []outage
+	Victims              []victimMark
 }
 
 // Height is the lane's, in pixels.
@@ -97,7 +97,7 @@ func (p *outlinePath) add(e extent, row int) {
 
 func (p *outlinePath) String() string { return p.text.String() }
 
-func (s *site) pictureOf(incident *model.Incident, activity *query.Activity, byName bool) *picture {
+func (s *site) pictureOf(incident *query.Incident, activity *query.Activity, byName bool) *picture {
 	if len(activity.Groups) == 0 {
 		return nil
 	}
@@ -108,7 +108,11 @@ func (s *site) pictureOf(incident *model.Incident, activity *query.Activity, byN
 		p.Moments = append(p.Moments, tick{X: p.Axis.at(*incident.ResolvedAt), Label: "resolved", Minor: true})
 	}
 	for i := range activity.Others {
-		p.drawOther(&activity.Others[i])
+		if job := &activity.Others[i]; job.End.IsZero() && slices.Contains(incident.VerdictIDs, job.ID) {
+			p.drawVictim(job, fmt.Sprintf("Job %s of %s: it printed the error, and still runs", job.Job, job.User))
+		} else {
+			p.drawOther(job)
+		}
 	}
 	for i := range activity.Victims {
 		victim := &activity.Victims[i]
@@ -180,7 +184,9 @@ func (p *picture) rowsOf(nodes string) map[*lane][]int {
 func (p *picture) drawOther(job *store.Outline) {
 	for l, rows := range p.rowsOf(job.Nodes) {
 		path := &l.Failed
-		if job.Cause == "" || job.Cause.Blame() == model.BlameNone {
+		if job.End.IsZero() {
+			path = &l.Running
+		} else if job.Cause == "" || job.Cause == model.CauseNone {
 			path = &l.Ran
 		}
 		for _, row := range rows {

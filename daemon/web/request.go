@@ -35,7 +35,7 @@ func (s *site) newRequest(w http.ResponseWriter, r *http.Request) *request {
 	for _, values := range params {
 		values[0] = strings.TrimSpace(values[0]) // pasted into a form
 	}
-	return &request{Request: r, Params: query.Params{Values: params, Now: s.Service.Now()}, w: w, caller: access.CallerOf(r.Context())}
+	return &request{Request: r, Params: query.Params{Values: params, Now: s.Service.Now(), Zone: s.Zone}, w: w, caller: access.CallerOf(r.Context())}
 }
 
 func (s *site) handle(serve func(*request) error) http.Handler {
@@ -93,6 +93,7 @@ type frame struct {
 	Cluster   string
 	Scope     string // the cluster's name, or what stands for several
 	Simulated bool
+	History   bool
 	Query     string
 	Caller    access.Caller
 	Now       time.Time
@@ -106,10 +107,13 @@ type view[T any] struct {
 }
 
 func (s *site) frameOf(r *request, title string) frame {
-	f := frame{Title: title, Cluster: r.cluster, Scope: r.cluster, Query: r.Get("q"), Caller: r.caller, Now: r.Now, Version: s.Version}
+	f := frame{Title: title, Cluster: r.cluster, Scope: r.cluster, Query: r.Get("q"), Caller: r.caller, Now: r.Now, Version: s.Version, History: s.History}
 	f.Simulated = slices.Contains(r.clusters, sim.ClusterName) && cmp.Or(r.cluster, sim.ClusterName) == sim.ClusterName
 	section := "/"
-	for _, l := range []link{{Label: "Overview", URL: "/"}, {Label: "Incidents", URL: "/incidents"}, {Label: "Jobs", URL: "/jobs"}, {Label: "Nodes", URL: "/nodes"}} {
+	for _, l := range []link{{Label: "Overview", URL: "/"}, {Label: "Incidents", URL: "/incidents"}, {Label: "Jobs", URL: "/jobs"}, {Label: "Nodes", URL: "/nodes"}, {Label: "Alerts", URL: "/alerts"}} {
+		if l.URL == "/alerts" && !r.caller.SeesAll() {
+			continue
+		}
 		current := r.URL.Path == l.URL || strings.HasPrefix(r.URL.Path, l.URL+"/")
 		if current {
 			section = l.URL

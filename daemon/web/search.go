@@ -19,6 +19,8 @@ type searchPage struct {
 	Matches []match
 	// Similar are nodes whose names hold the text.
 	Similar []match
+	// Searched names the clusters and their stored periods.
+	Searched string
 }
 
 type match struct{ Kind, Label, Cluster, URL string }
@@ -33,10 +35,8 @@ func (s *site) search(r *request) error {
 		return r.redirect(s.toAttempt(id))
 	}
 	if number := incidentSyntax.FindStringSubmatch(text); number != nil {
-		for _, cluster := range r.clusters {
-			if cmp.Or(r.cluster, cluster) == cluster {
-				page.Matches = append(page.Matches, match{"Incident", number[1], cluster, s.to("/incidents/" + cluster + "/" + number[1])})
-			}
+		if err := s.findIncident(r, number[1], &page); err != nil {
+			return err
 		}
 	} else if text != "" {
 		if err := cmp.Or(s.findJob(r, text, &page), s.findNodes(r, text, &page), s.findUser(r, text, &page)); err != nil {
@@ -46,7 +46,24 @@ func (s *site) search(r *request) error {
 	if len(page.Matches) == 1 {
 		return r.redirect(page.Matches[0].URL)
 	}
+	statuses, err := s.Service.Status(r.Context(), r.cluster)
+	if err != nil {
+		return err
+	}
+	page.Searched = query.DescribeStored(statuses, s.Zone)
 	return show(s, r, http.StatusOK, "search", "Search", page)
+}
+
+func (s *site) findIncident(r *request, number string, page *searchPage) error {
+	id, err := query.ParseIncidentID(number)
+	for _, cluster := range r.scope() {
+		if _, err := s.Service.Incident(r.Context(), cluster, id); err == nil {
+			page.Matches = append(page.Matches, match{"Incident", number, cluster, s.toIncident(cluster, id)})
+		} else if !refusedFor(err, query.NotFound) {
+			return err
+		}
+	}
+	return err
 }
 
 func (s *site) findJob(r *request, text string, page *searchPage) error {

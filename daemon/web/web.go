@@ -24,7 +24,11 @@ type Options struct {
 	// ExternalURL is how people reach the pages. Its path, if it has one, begins every link.
 	ExternalURL string
 	// Zone is that of the times on the pages: the host's own if nil.
-	Zone    *time.Location
+	Zone *time.Location
+	// Poll is how often the sources are asked.
+	Poll time.Duration
+	// History says that the store is only being looked at, so the pages say nothing of the present.
+	History bool
 	Version string
 	Log     *slog.Logger
 }
@@ -70,6 +74,9 @@ func (s *site) pages() http.Handler {
 		"POST /incidents/{cluster}/{id}": s.act,
 		"GET /nodes":                     s.nodes,
 		"GET /nodes/{cluster}/{name}":    s.node,
+		"GET /alerts":                    s.alerts,
+		"POST /silences":                 s.addSilence,
+		"POST /silences/end":             s.endSilence,
 		"GET /search":                    s.search,
 		"/":                              noSuchPage,
 	} {

@@ -24,7 +24,7 @@ func TestEveryLinkLeadsToAPageOnWhichTextStaysText(t *testing.T) {
 	}
 	for target, want := range map[string]string{
 		"/": "1 open incident", "/jobs": "&lt;script&gt;", "/incidents/east/1": "Switch leaf1", "/nodes/east/n01": "&lt;script&gt;",
-		"/jobs/" + s.bobsID: "the system, not this job", "/jobs/9?cluster=east": "2 of 2 attempts", "/?cluster=west": "No job has ended yet",
+		"/jobs/" + s.bobsID: "the system, not this job", "/jobs/9?cluster=east": "2 of 2 attempts", "/?cluster=west": "Nothing is being polled",
 	} {
 		if !strings.Contains(pages[target], want) {
 			t.Errorf("%s lacks %q:\n%s", target, want, pages[target])

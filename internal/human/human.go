@@ -54,3 +54,11 @@ func Bytes(n int64) string {
 func Count(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
+
+// Hours gives an amount of node or GPU time, to a tenth while that matters.
+func Hours(n float64) string {
+	if n < 99.95 {
+		return fmt.Sprintf("%.1f", n)
+	}
+	return humanize.Comma(int64(n + .5))
+}

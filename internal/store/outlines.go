@@ -17,17 +17,18 @@ type Outline struct {
 	NodeHours  float64
 	// Cause is empty for an attempt without a stored verdict.
 	Cause    model.Cause
+	Blame    model.Blame
 	Incident model.IncidentID
 	Suspects string // a hostlist
 }
 
 const selectOutlines = "SELECT a.attempt, a.family, a.suffix, a.user_name, a.started, a.ended, a.nodes, a.node_count, a.share," +
-	" COALESCE(v.cause, ''), COALESCE(v.incident, 0), COALESCE(v.suspects, '')"
+	" COALESCE(v.cause, ''), COALESCE(v.blame, ''), COALESCE(v.incident, 0), COALESCE(v.suspects, '')"
 
 func (v *View) scanOutline(rows *sql.Rows) (o Outline, err error) {
 	var key sql.RawBytes
 	var r attemptRow
-	err = rows.Scan(&key, &r.family, &r.suffix, &r.user, &r.started, &r.ended, &r.nodes, &r.nodeCount, &r.share, &o.Cause, &o.Incident, &o.Suspects)
+	err = rows.Scan(&key, &r.family, &r.suffix, &r.user, &r.started, &r.ended, &r.nodes, &r.nodeCount, &r.share, &o.Cause, &o.Blame, &o.Incident, &o.Suspects)
 	a := v.attemptOf(v.idOf(key), &r)
 	o.ID, o.Job, o.User, o.Start, o.End, o.Nodes, o.NodeHours = a.ID, a.Job, r.user, a.Start, a.End, r.nodes, a.NodeHours()
 	return o, err

@@ -1,4 +1,4 @@
-package main
+package export
 
 import (
 	"bufio"
@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"inquest/daemon/query"
 	"inquest/internal/human"
@@ -19,41 +17,57 @@ import (
 // shownVictims is how many jobs of each kind an incident names without --all.
 const shownVictims = 10
 
-// hours gives an amount of node or GPU time, to a tenth while that matters.
-func hours(n float64) string {
-	if n < 99.95 {
-		return fmt.Sprintf("%.1f", n)
-	}
-	return humanize.Comma(int64(n + .5))
+type textWriter struct {
+	*bufio.Writer
+	zone *time.Location
 }
 
-func printIncident(to io.Writer, i *query.Incident, all bool) error {
-	w := bufio.NewWriter(to) // it keeps the first error for Flush
+func (w textWriter) time(t time.Time) string { return render.Time(t, w.zone) }
+
+// Incident writes the case for an incident, and what to do. With all, it names every job.
+func Incident(to io.Writer, i *query.Incident, all bool, zone *time.Location) error {
+	w := textWriter{bufio.NewWriter(to), zone} // it keeps the first error for Flush
 	field := func(name, text string) { fmt.Fprintf(w, "%-11s %s\n", name, safetext.Printable(text)) }
-	fmt.Fprintf(w, "Incident %d on cluster %s: %s\n\n", i.ID, i.Cluster, safetext.Printable(i.Summary))
+	fmt.Fprintf(w, "Incident %d on cluster %s: %s\n\n", i.ID, i.Cluster, safetext.Printable(i.Headline()))
 	field("Status", incidentStatus(&i.Incident))
-	field("Suspect", fmt.Sprintf("%s %s (confidence: %s)", i.Kind, i.Name, i.Confidence))
+	if !i.Void() {
+		field("Suspect", fmt.Sprintf("%s %s (confidence: %s)", i.Kind, i.Name, i.Confidence))
+	}
 	if i.Nodes != "" && i.Nodes != i.Name {
 		field("Nodes", i.Nodes)
 	}
-	field("First seen", localTime(&i.FirstSeen))
-	field("Detected", fmt.Sprintf("%s, %s later", localTime(&i.DetectedAt), human.Duration(i.DetectedAt.Sub(i.FirstSeen))))
+	field("First seen", w.time(i.FirstSeen))
+	field("Detected", fmt.Sprintf("%s, %s later", w.time(i.DetectedAt), human.Duration(i.DetectedAt.Sub(i.FirstSeen))))
 	if i.ResolvedAt != nil && !i.Void() {
-		field("Resolved", localTime(i.ResolvedAt))
+		field("Resolved", w.time(*i.ResolvedAt))
 	}
 	field("Cost", incidentCost(&i.Incident))
 	if len(i.Evidence) > 0 {
 		fmt.Fprintln(w, "\nEvidence")
-		_ = render.Evidence(w, i.Evidence, time.Local)
+		_ = render.Evidence(w, i.Evidence, zone)
+	}
+	if len(i.ErrorLines) > 0 {
+		fmt.Fprintln(w, "\nWhat its victims printed")
+	}
+	for _, line := range i.ErrorLines {
+		fmt.Fprintln(w, " ", safetext.Printable("job "+line.Job+"  "+line.Text))
 	}
 	printRunning(w, i, all)
 	printVictims(w, i, all)
 	if len(i.Actions) > 0 {
-		fmt.Fprintln(w, "\nWhat admins said")
+		fmt.Fprintln(w, "\nActions by admins")
 	}
 	for _, action := range i.Actions {
 		said := strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", action.By, action.Action, action.Note), ": ")
-		fmt.Fprintf(w, "  %s  %s\n", localTime(&action.At), safetext.Printable(said))
+		fmt.Fprintf(w, "  %s  %s\n", w.time(action.At), safetext.Printable(said))
+	}
+	if len(i.Advice) > 0 {
+		fmt.Fprintln(w, "\nWhat to do")
+	}
+	for _, advice := range i.Advice {
+		if fmt.Fprintln(w, " ", safetext.Printable(advice.Text)); advice.Command != "" {
+			fmt.Fprintln(w, "     ", safetext.Printable(advice.Command))
+		}
 	}
 	return w.Flush()
 }
@@ -73,20 +87,20 @@ func incidentCost(i *model.Incident) string {
 	if i.JobCount == 0 {
 		return "no job"
 	}
-	cost := fmt.Sprintf("%s of %s; at most %s node-hours", human.Count(i.JobCount, "job"), human.Count(i.UserCount, "user"), hours(i.NodeHoursLost))
+	cost := fmt.Sprintf("%s of %s; at most %s node-hours", human.Count(i.JobCount, "job"), human.Count(i.UserCount, "user"), human.Hours(i.NodeHoursLost))
 	if i.GPUHoursLost > 0 {
-		cost += " and " + hours(i.GPUHoursLost) + " GPU-hours"
+		cost += " and " + human.Hours(i.GPUHoursLost) + " GPU-hours"
 	}
 	return cost
 }
 
-func printRunning(w io.Writer, i *query.Incident, all bool) {
+func printRunning(w textWriter, i *query.Incident, all bool) {
 	if i.RunningCount == 0 {
 		return
 	}
 	fmt.Fprintf(w, "\nStill running on it: %s", human.Count(i.RunningCount, "job"))
 	if i.StoppedCount > 0 {
-		fmt.Fprintf(w, "; the output of %d has stopped, and %s node-hours have gone by since", i.StoppedCount, hours(i.NodeHoursBurning))
+		fmt.Fprintf(w, "; the output of %d has stopped, and %s node-hours have gone by since", i.StoppedCount, human.Hours(i.NodeHoursBurning))
 	}
 	fmt.Fprintln(w)
 	shown := i.Running
@@ -99,7 +113,7 @@ func printRunning(w io.Writer, i *query.Incident, all bool) {
 			signs = "; it printed an error"
 		}
 		if job.Stopped {
-			signs += "; silent since " + localTime(job.LastOutput)
+			signs += "; silent since " + w.time(*job.LastOutput)
 		}
 		fmt.Fprintln(w, " ", safetext.Printable(fmt.Sprintf("%s (%s) on %s%s", job.Job, job.User, render.Cut(job.Nodes, 40), signs)))
 	}

@@ -1,0 +1,92 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"inquest/alerts"
+	"inquest/internal/hostlist"
+	"inquest/internal/model"
+	"inquest/internal/safetext"
+	"inquest/internal/scan"
+)
+
+// ErrorLine is what one of an incident's victims printed.
+type ErrorLine struct {
+	ID  model.AttemptID `json:"id"`
+	Job string          `json:"job"`
+	model.Evidence
+}
+
+// An incident quotes up to maxErrorLines different lines, from sampledVictims spread over its time.
+const (
+	maxErrorLines  = 6
+	sampledVictims = 40
+)
+
+// errorLines quotes only the victims that the incident lists, which are those that the caller may see.
+func (v *incidentViewer) errorLines(ctx context.Context, s *Service, incident *Incident) ([]ErrorLine, error) {
+	var ids []model.AttemptID
+	for chunk := range slices.Chunk(incident.VerdictIDs, len(incident.VerdictIDs)/sampledVictims+1) {
+		ids = append(ids, chunk[0])
+	}
+	entries, entriesErr := v.cluster.Entries(ctx, ids)
+	live, liveErr := v.cluster.Live(ctx, ids)
+	var rows []row
+	for _, entry := range entries {
+		rows = append(rows, row{Entry: entry, cluster: v.cluster})
+		delete(live, entry.Attempt.ID)
+	}
+	for _, id := range ids {
+		if live[id] != nil {
+			rows = append(rows, liveRow(v.cluster, live[id]))
+		}
+	}
+	verdicts, err := s.verdictsOf(ctx, rows)
+	var lines []ErrorLine
+	quoted := map[string]bool{}
+	for i := range verdicts {
+		victim := &verdicts[i]
+		at := slices.IndexFunc(victim.Evidence, func(e model.Evidence) bool { return e.Source == model.SourceOutput && e.Line+int64(len(e.Rule)) > 0 })
+		if at < 0 || len(lines) == maxErrorLines || !v.caller.Sees(victim.User) {
+			continue
+		}
+		if shape := scan.Shape(victim.Evidence[at].Text); !quoted[shape] {
+			lines, quoted[shape] = append(lines, ErrorLine{ID: victim.ID, Job: victim.Job, Evidence: victim.Evidence[at]}), true
+		}
+	}
+	return lines, cmp.Or(err, entriesErr, liveErr)
+}
+
+// advice tells admins what the alert does, whether or not one was sent, and users what to do about their jobs.
+func (v *incidentViewer) advice(ctx context.Context, s *Service, incident *Incident) ([]model.Advice, error) {
+	if incident.Void() {
+		return nil, nil
+	}
+	nodes, err := v.cluster.NodesOutOfService(ctx)
+	out, dialect := hostlist.NewSet(), s.Examiner.Dialects[v.cluster.Scheduler()]
+	for _, node := range nodes {
+		out.Add(node.Name)
+	}
+	var advice []model.Advice
+	if v.caller.SeesAll() {
+		advice = alerts.IncidentAdvice(&incident.Incident, out, dialect)
+		if !incident.Open() {
+			advice[0].Text = "It is over. If nobody has found out why it happened: " + strings.ToLower(advice[0].Text[:1]) + advice[0].Text[1:]
+		}
+	}
+	if len(incident.Jobs) > 0 {
+		text := "Its jobs did nothing wrong, and can be submitted again."
+		if !v.caller.SeesAll() {
+			text = "Your jobs did nothing wrong. Each one's post-mortem says how to submit it again."
+		}
+		advice = append(advice, model.Advice{Text: text, Command: fmt.Sprintf("inquest jobs --cluster %s --incident %d", safetext.ShellWord(incident.Cluster), incident.ID)})
+	}
+	if len(advice) == 0 {
+		advice = []model.Advice{{Text: "Nothing: it has ended none of your jobs."}}
+	}
+	return advice, err
+}
