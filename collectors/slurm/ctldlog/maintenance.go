@@ -95,7 +95,7 @@ func (r *reader) started(fields []string) {
 	}
 	if c.Downtime == nil || c.Downtime.End.Before(stopped) {
 		start := slices.MaxFunc([]time.Time{c.LastJob.Add(time.Second), stopped.Add(-downtimeReach)}, time.Time.Compare)
-		if c.LastJobLost || start.After(stopped) { // what came before was a fault
+		if c.LastJobLost && stopped.Sub(c.LastJob) < downtimeReach || start.After(stopped) { // what came before was a fault
 			start = stopped
 		}
 		c.Downtime = &model.Maintenance{Name: "slurmctld was stopped", Start: start}
