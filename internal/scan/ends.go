@@ -15,8 +15,8 @@ const (
 	// firstTail is read from its end, and then tailGrowth times as much, and so on.
 	firstTail  = 8 << 20
 	tailGrowth = 4
-	// calmLines of ordinary output before the first trouble show that it is the first.
-	calmLines = 1000
+	// quietLines of ordinary output before the first error show that it is the first.
+	quietLines = 1000
 )
 
 // Extent is the stretch of a file to scan.
@@ -106,7 +106,7 @@ func (c *Catalogue) scanEnds(file io.ReaderAt, extent Extent, head, tail int64, 
 		return Result{}, false, err
 	}
 	result, err := s.result(options)
-	return result, s.troubled && s.leadIn >= calmLines && c.explains(result.Findings, tailStart), err
+	return result, s.sawError && s.beforeError >= quietLines && c.explains(result.Findings, tailStart), err
 }
 
 // explains reports whether more than aftermath was found from an offset on.

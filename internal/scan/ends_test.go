@@ -48,12 +48,12 @@ func TestALargeFileIsReadAtItsEnds(t *testing.T) {
 
 func TestReadingGoesBackUntilItIsPastTheAftermath(t *testing.T) {
 	const budget = 64 << 20
-	calm := filler(firstTail + 2*headSize)
-	short := calm + linkDown + sigterm
+	quiet := filler(firstTail + 2*headSize)
+	short := quiet + linkDown + sigterm
 	if result := scanExtent(t, short, Extent{To: int64(len(short)), Budget: budget}, nil); result.BytesRead != headSize+firstTail {
 		t.Errorf("read %d bytes, though the cause was near the end", result.BytesRead)
 	}
-	long := filler(2*headSize) + linkDown + calm + sigterm
+	long := filler(2*headSize) + linkDown + quiet + sigterm
 	if result := scanExtent(t, long, Extent{To: int64(len(long)), Budget: budget}, nil); result.Skipped > 0 || len(result.Findings) != 2 {
 		t.Errorf("stopped at the aftermath: %s", outline(result.OutputFile))
 	}

@@ -9,9 +9,9 @@ import (
 
 // matcher holds the rules of one medium, and the filter over their patterns.
 type matcher struct {
-	patterns []ownedPattern // by their rules' precedence
-	filter   *prefilter.Filter
-	probes   sync.Pool
+	patterns     []ownedPattern // by their rules' precedence
+	filter       *prefilter.Filter
+	lineMatchers sync.Pool
 }
 
 type ownedPattern struct {
@@ -33,14 +33,14 @@ func newMatcher(rules []*rule) *matcher {
 		}
 	}
 	m.filter = prefilter.New(needs)
-	m.probes.New = func() any { return m.newProbe() }
+	m.lineMatchers.New = func() any { return m.newLineMatcher() }
 	return m
 }
 
 // withClaims hands use a cleaned line, and the claims of the catalogue's rules to it, if any.
 func (m *matcher) withClaims(text string, use func(line []byte, claims []claim)) {
-	p, _ := m.probes.Get().(*probe)
-	defer m.probes.Put(p)
+	p, _ := m.lineMatchers.Get().(*lineMatcher)
+	defer m.lineMatchers.Put(p)
 	p.buffer = append(p.buffer[:0], text[:min(len(text), maxLine)]...)
 	line := clean(p.buffer)
 	for at := bytes.IndexByte(line, '\n'); at >= 0; at = bytes.IndexByte(line, '\n') {

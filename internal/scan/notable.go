@@ -12,8 +12,8 @@ import (
 type weight int
 
 const (
-	complaint weight = iota + 1 // "cannot open", "failed"
-	alarm                       // "ERROR", "fatal"
+	weakError   weight = iota + 1 // "cannot open", "failed"
+	strongError                   // "ERROR", "fatal"
 )
 
 // maxNotable is how many such lines are kept.
@@ -31,14 +31,14 @@ func notableRules() []*rule {
 		`^(?:0 |\++ |File "|raise |except\b)`,
 	)
 	return []*rule{
-		{weight: alarm, unless: benign, patterns: mustParsePatterns(
+		{weight: strongError, unless: benign, patterns: mustParsePatterns(
 			`\b(?:ERROR|FATAL|Fatal|PANIC|CRITICAL|ABORT|FAILED|FAILURE)\b`,
 			`(?i)\b(?:fatal|panic|error|exception)(?::|!|\]| in | at | while | during | occurred)`,
 			`^Error\b`,
 			`[a-z](?:Error|Exception)(?::|$)`,
 			`(?i)\b(?:aborting|aborted|abnormal(?:ly)?|core dumped|crashed)\b`,
 		)},
-		{weight: complaint, unless: benign, patterns: mustParsePatterns(
+		{weight: weakError, unless: benign, patterns: mustParsePatterns(
 			`(?i)\b(?:failed|failure|cannot|can't|could not|couldn't|unable to|killed|denied|refused|timed out)\b`,
 			`(?i)\b(?:not found|does not exist|giving up|corrupted|invalid|illegal|unexpected(?:ly)?)\b`,
 		)},
@@ -47,13 +47,13 @@ func notableRules() []*rule {
 
 // notables keeps the latest few different lines of each weight: what ends a job
 // comes near the end.
-type notables [alarm][]*sighting
+type notables [strongError][]*savedLine
 
 func (n *notables) add(at place, line []byte, c *claim) {
 	kept := n[c.rule.weight-1]
-	oldest := slices.IndexFunc(kept, func(s *sighting) bool { return sameShape(s.line, line) })
+	oldest := slices.IndexFunc(kept, func(s *savedLine) bool { return sameShape(s.line, line) })
 	if oldest < 0 && len(kept) < maxNotable {
-		oldest, kept = len(kept), append(kept, new(sighting))
+		oldest, kept = len(kept), append(kept, new(savedLine))
 	}
 	oldest = max(oldest, 0)
 	reused := kept[oldest]
@@ -62,7 +62,7 @@ func (n *notables) add(at place, line []byte, c *claim) {
 }
 
 // all returns the heavier lines last, and within a weight the later ones.
-func (n *notables) all() []*sighting { return slices.Concat(n[:]...) }
+func (n *notables) all() []*savedLine { return slices.Concat(n[:]...) }
 
 func (n *notables) lines(end place, zone *time.Location) []model.Line {
 	all := n.all()

@@ -57,7 +57,7 @@ type compiled struct {
 	// readsAddresses says that it cares which digits follow a "0x".
 	readsAddresses bool
 	fast           *backtrack.Program
-	sure           func() *regexp.Regexp
+	general        func() *regexp.Regexp
 }
 
 func parsePattern(source string) (*pattern, error) {
@@ -94,7 +94,7 @@ func mustCompile(source string) *compiled {
 		hasCaret:       hasCaret(tree),
 		readsAddresses: strings.Count(strings.ToLower(source), "0x") > len(anyAddress().FindAllString(source, -1)),
 		fast:           backtrack.Compile(tree),
-		sure:           sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
+		general:        sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) }),
 	}
 	for _, name := range tree.CapNames() {
 		c.groups = append(c.groups, capture(slices.Index(captureNames(), name)))

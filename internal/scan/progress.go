@@ -3,9 +3,9 @@ package scan
 import "bytes"
 
 const (
-	// wakeLength is for how many lines after a message each line is looked at, to
+	// inspectLength is for how many lines after a message each line is looked at, to
 	// tell its stack trace from ordinary output. Later ones are merely counted.
-	wakeLength = 128
+	inspectLength = 128
 	// maxContinuation is how many indented lines may continue a message or a frame.
 	maxContinuation = 8
 	// Open MPI sets its help texts between rulers.
@@ -17,7 +17,7 @@ const (
 type progress struct {
 	count int64
 
-	wake         int // lines that are still to be looked at
+	inspect      int // lines that are still to be looked at
 	continuation int // indented lines that would still continue the last one
 	// helpStart is the count at the latest message or ruler, and helpLeft the
 	// lines within which a ruler would show what followed to be a help text.
@@ -59,18 +59,18 @@ func kindOf(line []byte, start int) lineKind {
 // harmless ones, so those do not make the lines after them worth a look.
 func (p *progress) message(harmless bool) {
 	if !harmless {
-		p.wake = wakeLength
+		p.inspect = inspectLength
 	}
 	p.continuation, p.helpStart, p.helpLeft = maxContinuation, p.count, maxHelpLength
 }
 
 // other notes any other line, and reports whether it is ordinary output.
 func (p *progress) other(kind lineKind) bool {
-	if p.wake == 0 {
+	if p.inspect == 0 {
 		p.count++
 		return true
 	}
-	p.wake--
+	p.inspect--
 	p.helpLeft--
 	switch {
 	case kind == helpRuler:
@@ -80,7 +80,7 @@ func (p *progress) other(kind lineKind) bool {
 		p.helpStart, p.helpLeft = p.count, maxHelpLength
 	case kind == blankLine || kind == reportRuler:
 	case kind == frameLine:
-		p.wake, p.continuation = wakeLength, maxContinuation
+		p.inspect, p.continuation = inspectLength, maxContinuation
 	case kind == indentedLine && p.continuation > 0:
 		p.continuation--
 	default:

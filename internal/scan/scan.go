@@ -70,8 +70,8 @@ func (c *Catalogue) scanStream(input io.Reader, options Options, limit int64) (R
 func (s *scanner) read(text io.Reader) error {
 	buffer, _ := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(buffer)
-	s.probe, _ = s.matcher.probes.Get().(*probe)
-	defer s.matcher.probes.Put(s.probe)
+	s.lineMatcher, _ = s.matcher.lineMatchers.Get().(*lineMatcher)
+	defer s.matcher.lineMatchers.Put(s.lineMatcher)
 	var carried [maxLine]byte
 	held, inLine := 0, false
 	for {
@@ -127,7 +127,7 @@ func cutChunk(chunk []byte) (end, resume int) {
 }
 
 func (s *scanner) result(options Options) (Result, error) {
-	wanted, others := s.divider.finish(s.place(0))
+	wanted, others := s.splitter.finish(s.place(0))
 	result := Result{OutputFile: model.OutputFile{Path: options.Path, Lines: s.lines - s.linesBefore, OtherRuns: others}}
 	if s.numbered {
 		result.LastLine = s.lines

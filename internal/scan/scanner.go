@@ -16,12 +16,12 @@ const (
 
 // scanner holds the state of one pass over a file.
 type scanner struct {
-	matcher  *matcher
-	probe    *probe // lent while it reads
-	zone     *time.Location
-	divider  divider
-	progress progress
-	report   report
+	matcher     *matcher
+	lineMatcher *lineMatcher // lent while it reads
+	zone        *time.Location
+	splitter    splitter
+	progress    progress
+	report      report
 
 	offset      int64 // of the chunk
 	lines       int64 // that have ended
@@ -30,9 +30,9 @@ type scanner struct {
 	// nextReturn is where in the chunk the next carriage return is. It ends a
 	// message but no line: that is how progress bars redraw themselves.
 	nextReturn int
-	// leadIn is the ordinary output between the last skip and the first trouble after it.
-	leadIn   int64
-	troubled bool
+	// beforeError is the ordinary output between the last skip and the first error after it.
+	beforeError int64
+	sawError    bool
 }
 
 func (c *Catalogue) newScanner(options Options) *scanner {
@@ -40,7 +40,7 @@ func (c *Catalogue) newScanner(options Options) *scanner {
 	if s.zone == nil {
 		s.zone = time.Local
 	}
-	s.divider = divider{run: options.Run, current: newPart(place{}, newLedger())}
+	s.splitter = splitter{run: options.Run, current: newPart(place{}, newNameTable())}
 	return s
 }
 
@@ -53,7 +53,7 @@ func (s *scanner) begin(extent Extent) {
 // skipTo notes that the next chunk does not follow the last.
 func (s *scanner) skipTo(offset int64) {
 	s.offset, s.numbered, s.report = offset, false, report{}
-	s.leadIn, s.troubled = -s.progress.count, false
+	s.beforeError, s.sawError = -s.progress.count, false
 }
 
 func (s *scanner) place(at int) place {
@@ -64,13 +64,13 @@ func (s *scanner) place(at int) place {
 	return p
 }
 
-// scanChunk takes cleaned text that begins a line. After trouble it looks at
+// scanChunk takes cleaned text that begins a line. After an error it looks at
 // every line; otherwise only at those that hold a literal.
 func (s *scanner) scanChunk(chunk []byte) {
 	s.nextReturn = -1
 	for at := 0; at < len(chunk); {
 		hit := at
-		if s.progress.wake == 0 && !s.report.open() && !s.divider.closing {
+		if s.progress.inspect == 0 && !s.report.open() && !s.splitter.closing {
 			hit += s.matcher.filter.Index(chunk[at:])
 			if at = s.passOver(chunk[:hit], at); hit == len(chunk) {
 				return
@@ -123,7 +123,7 @@ func (s *scanner) scanLine(chunk []byte, start, hit int) int {
 }
 
 func (s *scanner) take(line []byte, at int, endsLine bool) {
-	seen, here := s.probe.examine(line), s.place(at)
+	seen, here := s.lineMatcher.examine(line), s.place(at)
 	if s.report.open() && s.report.quotes(seen.kind) {
 		return
 	}
@@ -135,7 +135,7 @@ func (s *scanner) take(line []byte, at int, endsLine bool) {
 		s.takeClaims(line, seen, here)
 	case !endsLine || seen.mark != nil || s.report.open():
 	case s.progress.other(seen.kind):
-		s.divider.goOn(here)
+		s.splitter.ordinaryLine(here)
 	}
 }
 
@@ -149,32 +149,32 @@ func (s *scanner) takeClaims(line []byte, seen *examination, at place) {
 		claims = claims[:1]
 	}
 	if (first.Role == model.RoleCause || first.Role == model.RoleRecovery) && seen.mark == nil && !first.Late {
-		s.divider.goOn(at)
+		s.splitter.ordinaryLine(at)
 	}
-	if !s.troubled && first.Role != model.RoleHarmless && first.Role != model.RoleRecovery && first.weight == 0 {
-		s.leadIn, s.troubled = s.leadIn+at.progress, true
+	if !s.sawError && first.Role != model.RoleHarmless && first.Role != model.RoleRecovery && first.weight == 0 {
+		s.beforeError, s.sawError = s.beforeError+at.progress, true
 	}
 	s.progress.message(first.Role == model.RoleHarmless)
 	for i := range claims {
-		s.divider.current.add(at, line, &claims[i])
+		s.splitter.current.add(at, line, &claims[i])
 	}
 }
 
 // takeMark reports whether rules may claim the line too. A job's name, which
 // LSF's report repeats, can be its whole script.
 func (s *scanner) takeMark(line []byte, mark *claim, at place) bool {
-	s.progress.wake = wakeLength
+	s.progress.inspect = inspectLength
 	switch mark.rule.mark {
 	case stepEnded, jobEnded:
-		s.divider.sign(signatureOf(line, mark, s.zone), at)
+		s.splitter.sign(signatureOf(line, mark, s.zone), at)
 		return true
 	case reportBegan:
 		s.report = report{left: maxReportLength}
-		if signed := signatureOf(line, mark, s.zone); !s.divider.run.quotes(signed) {
-			s.divider.beginReport(signed, at)
+		if signed := signatureOf(line, mark, s.zone); !s.splitter.run.quotes(signed) {
+			s.splitter.beginReport(signed, at)
 		}
 	case reportStarted:
-		if signed := &s.divider.current.signature; s.report.open() && signed.report && signed.time.IsZero() {
+		if signed := &s.splitter.current.signature; s.report.open() && signed.report && signed.time.IsZero() {
 			signed.time = parseTime(string(mark.found[captureTime].of(line)), s.zone)
 		}
 	case scriptAhead:
@@ -183,8 +183,8 @@ func (s *scanner) takeMark(line []byte, mark *claim, at place) bool {
 		s.report.beginScript()
 	case outputFollows, outputAbove:
 		s.report = report{}
-		if s.divider.current.signature.report {
-			s.divider.endReport(mark.rule.mark == outputAbove)
+		if s.splitter.current.signature.report {
+			s.splitter.endReport(mark.rule.mark == outputAbove)
 		}
 	case reportField, noMark:
 	}

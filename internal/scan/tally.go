@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// tallyRoom is the memory for one part's counts, and again for one file's names:
+	// tallyBudget is the memory for one part's counts, and again for one file's names:
 	// enough for 20,000 nodes under each of 50 rules. Past it, only known ones are counted.
-	tallyRoom = 8 << 20
+	tallyBudget = 8 << 20
 	// nameOverhead is about what a name costs beside its bytes.
 	nameOverhead = 72
 	// maxNames is how many nodes, and how many peers, a finding lists.
@@ -21,32 +21,32 @@ const (
 	maxRankDigits = 7
 )
 
-// room is a number of bytes that may still be used.
-type room int
+// budget is a number of bytes that may still be used.
+type budget int
 
-func (r *room) take(bytes int) bool {
+func (r *budget) take(bytes int) bool {
 	if int(*r) < bytes {
 		return false
 	}
-	*r -= room(bytes)
+	*r -= budget(bytes)
 	return true
 }
 
-// ledger is what the tallies of one scan share: a number for each name, which
+// nameTable is what the tallies of one scan share: a number for each name, which
 // keeps them small enough for the processor's cache.
-type ledger struct {
+type nameTable struct {
 	names  []string
 	ids    map[string]int32
 	latest int32
-	room   room
+	budget budget
 }
 
-func newLedger() *ledger {
-	return &ledger{names: []string{""}, ids: map[string]int32{}, room: tallyRoom}
+func newNameTable() *nameTable {
+	return &nameTable{names: []string{""}, ids: map[string]int32{}, budget: tallyBudget}
 }
 
 // idOf returns 0 for no name, and for a new one that there is no room for.
-func (l *ledger) idOf(name []byte) int32 {
+func (l *nameTable) idOf(name []byte) int32 {
 	if len(name) == 0 {
 		return 0
 	}
@@ -54,7 +54,7 @@ func (l *ledger) idOf(name []byte) int32 {
 		return l.latest
 	}
 	id := l.ids[string(name)]
-	if id == 0 && len(name) <= maxCapture && l.room.take(len(name)+nameOverhead) {
+	if id == 0 && len(name) <= maxCapture && l.budget.take(len(name)+nameOverhead) {
 		id = int32(len(l.names))
 		l.names = append(l.names, string(name))
 		l.ids[l.names[id]] = id
@@ -69,8 +69,8 @@ type tally struct {
 	order  []int32  // of first sight
 }
 
-func (t *tally) add(id int32, count uint32, room *room) {
-	if id == 0 || !grow(&t.counts, int(id)+1, room) {
+func (t *tally) add(id int32, count uint32, budget *budget) {
+	if id == 0 || !grow(&t.counts, int(id)+1, budget) {
 		return
 	}
 	if t.counts[id] == 0 {
@@ -79,13 +79,13 @@ func (t *tally) add(id int32, count uint32, room *room) {
 	t.counts[id] += count
 }
 
-func (t *tally) absorb(other *tally, room *room) {
+func (t *tally) absorb(other *tally, budget *budget) {
 	for _, id := range other.order {
-		t.add(id, other.counts[id], room)
+		t.add(id, other.counts[id], budget)
 	}
 }
 
-func (t *tally) top(l *ledger) []model.Tally {
+func (t *tally) top(l *nameTable) []model.Tally {
 	all := make([]model.Tally, len(t.order))
 	for i, id := range t.order {
 		all[i] = model.Tally{Name: l.names[id], Count: int64(t.counts[id])}
@@ -98,9 +98,9 @@ func (t *tally) top(l *ledger) []model.Tally {
 }
 
 // grow lengthens a slice with zeros, if there is room.
-func grow[T uint32 | uint64](s *[]T, length int, room *room) bool {
+func grow[T uint32 | uint64](s *[]T, length int, budget *budget) bool {
 	if more := length - len(*s); more > 0 {
-		if !room.take(wordSize * more) {
+		if !budget.take(wordSize * more) {
 			return false
 		}
 		*s = append(*s, make([]T, more)...)
@@ -116,7 +116,7 @@ func mostFrequent(entries []model.Tally) []model.Tally {
 // rankSet is a bitmap of ranks.
 type rankSet struct{ words []uint64 }
 
-func (s *rankSet) add(digits []byte, room *room) {
+func (s *rankSet) add(digits []byte, budget *budget) {
 	if len(digits) == 0 || len(digits) > maxRankDigits {
 		return
 	}
@@ -127,13 +127,13 @@ func (s *rankSet) add(digits []byte, room *room) {
 		}
 		rank = rank*10 + int(c-'0')
 	}
-	if grow(&s.words, rank/64+1, room) {
+	if grow(&s.words, rank/64+1, budget) {
 		s.words[rank/64] |= 1 << (rank % 64)
 	}
 }
 
-func (s *rankSet) absorb(other *rankSet, room *room) {
-	if grow(&s.words, len(other.words), room) {
+func (s *rankSet) absorb(other *rankSet, budget *budget) {
+	if grow(&s.words, len(other.words), budget) {
 		for i, word := range other.words {
 			s.words[i] |= word
 		}

@@ -70,7 +70,7 @@ func (s *slot) learn(line []byte, result *examination, read numbersRead) {
 	if result.mark != nil {
 		t.mark = new(*result.mark)
 	}
-	var text, mask [maxMemoLine]byte
+	var text, mask [maxCachedLine]byte
 	t.maskNumbers(line, mask[:len(line)], read)
 	for i, c := range line {
 		if text[i] = c; mask[i] == maskDigit {

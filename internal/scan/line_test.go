@@ -20,19 +20,19 @@ func outputExamples(c *Catalogue) []string {
 	return lines
 }
 
-// plainClaims is what the prefilter, the backtracker and the memo must agree
+// plainClaims is what the prefilter, the backtracker and the cache must agree
 // with: every rule in turn, by package regexp.
 func plainClaims(m *matcher, line []byte) []string {
 	var prefixed captures
-	renaming := probe{line: line, starts: skipPrefixes(line, &prefixed)}
+	renaming := lineMatcher{line: line, starts: skipPrefixes(line, &prefixed)}
 	renaming.prefixed = prefixed
 	renaming.restoreStepdName()
 	line, starts := renaming.line, renaming.starts
 	find := func(p *pattern) (int, []int) {
-		if places := p.compiled().sure().FindSubmatchIndex(line[starts.message:]); places != nil && p.compiled().hasCaret {
+		if places := p.compiled().general().FindSubmatchIndex(line[starts.message:]); places != nil && p.compiled().hasCaret {
 			return starts.message, places
 		}
-		return starts.tagged, p.compiled().sure().FindSubmatchIndex(line[starts.tagged:])
+		return starts.tagged, p.compiled().general().FindSubmatchIndex(line[starts.tagged:])
 	}
 	var claims []string
 	for i, tier := 0, 0; i < len(m.patterns) && (claims == nil || m.patterns[i].tier == tier); i++ {
@@ -52,7 +52,7 @@ func plainClaims(m *matcher, line []byte) []string {
 
 func describe(c claim) string { return fmt.Sprint(c.rule.ID, c.start, c.found) }
 
-func checkAgainstRegexp(t *testing.T, p *probe, line []byte) {
+func checkAgainstRegexp(t *testing.T, p *lineMatcher, line []byte) {
 	t.Helper()
 	var got []string
 	for _, c := range p.examine(line).claims {
@@ -65,10 +65,10 @@ func checkAgainstRegexp(t *testing.T, p *probe, line []byte) {
 
 func TestEveryExampleIsClaimedAsRegexpWould(t *testing.T) {
 	catalogue := must(t, loadBuiltIn)
-	p, random := catalogue.matchers[model.MediumOutput]().newProbe(), rand.New(rand.NewPCG(1, 1))
+	p, random := catalogue.matchers[model.MediumOutput]().newLineMatcher(), rand.New(rand.NewPCG(1, 1))
 	for i, example := range outputExamples(catalogue) {
 		line := trimEnd([]byte(example))
-		for range 2 * maxDoubt { // so that it is remembered
+		for range 2 * maxMisses { // so that it is remembered
 			p.examine(line)
 		}
 		// Another digit must get its own answer, where a pattern cares.
@@ -95,8 +95,8 @@ func TestRememberedLinesDifferOnlyInNumbersThatNoRuleReads(t *testing.T) {
 }
 
 func TestLinesWithOtherNumbersAreRecalled(t *testing.T) {
-	p := must(t, loadFixtures).matchers[model.MediumOutput]().newProbe()
-	for range 2 * maxDoubt {
+	p := must(t, loadFixtures).matchers[model.MediumOutput]().newLineMatcher()
+	for range 2 * maxMisses {
 		p.examine([]byte("[n01:1234] cannot allocate 100 bytes at 0x7f00aa11bb22"))
 	}
 	for line, want := range map[string]bool{
@@ -105,7 +105,7 @@ func TestLinesWithOtherNumbersAreRecalled(t *testing.T) {
 		"[n99:8765] cannot allocate 942 bytes at 0x55e3c0ffeg00": false,
 		"[n99:8765] cannot allocate 942 bites at 0x55e3c0ffee00": false,
 	} {
-		if known, _ := p.memo.recall([]byte(line)); (known != nil) != want {
+		if known, _ := p.cache.lookUp([]byte(line)); (known != nil) != want {
 			t.Errorf("%q: recalled is %v", line, !want)
 		}
 	}
@@ -120,8 +120,8 @@ func FuzzExamine(f *testing.F) {
 		if strings.ContainsAny(remembered+line, "\n\u017f\u212a") {
 			return
 		}
-		p := m.newProbe()
-		for range 2 * maxDoubt {
+		p := m.newLineMatcher()
+		for range 2 * maxMisses {
 			p.examine([]byte(remembered))
 		}
 		checkAgainstRegexp(t, p, []byte(line))

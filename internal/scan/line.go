@@ -33,12 +33,12 @@ type examination struct {
 	kind   lineKind
 }
 
-// probe examines one line after another.
-type probe struct {
+// lineMatcher examines one line after another.
+type lineMatcher struct {
 	matcher    *matcher
 	candidates prefilter.Set
 	machine    backtrack.Machine
-	memo       memo
+	cache      cache
 	buffer     []byte
 	renamed    []byte
 
@@ -52,11 +52,13 @@ type probe struct {
 	numbers  numbersRead
 }
 
-func (m *matcher) newProbe() *probe { return &probe{matcher: m, candidates: m.filter.NewSet()} }
+func (m *matcher) newLineMatcher() *lineMatcher {
+	return &lineMatcher{matcher: m, candidates: m.filter.NewSet()}
+}
 
 // examine returns what holds until it is called again.
-func (p *probe) examine(line []byte) *examination {
-	known, slot := p.memo.recall(line)
+func (p *lineMatcher) examine(line []byte) *examination {
+	known, slot := p.cache.lookUp(line)
 	if known != nil {
 		return known
 	}
@@ -74,7 +76,7 @@ func (p *probe) examine(line []byte) *examination {
 
 // restoreStepdName lets rules see slurmstepd's name in place of its time stamp,
 // so that they need to know only one of its forms. No byte moves.
-func (p *probe) restoreStepdName() {
+func (p *lineMatcher) restoreStepdName() {
 	stamp := stepdStamp(p.line, p.prefixed[captureTime], p.starts.message)
 	if stamp.empty() {
 		return
@@ -85,7 +87,7 @@ func (p *probe) restoreStepdName() {
 	p.line, p.starts = p.renamed, starts{tagged: at, message: at}
 }
 
-func (p *probe) tryCandidates() {
+func (p *lineMatcher) tryCandidates() {
 	p.matcher.filter.Candidates(p.line, p.candidates)
 	tier := 0
 	for i := p.candidates.Next(0); i >= 0; i = p.candidates.Next(i) {
@@ -99,12 +101,12 @@ func (p *probe) tryCandidates() {
 			continue
 		}
 		i, tier = candidate.nextRule, candidate.tier
-		p.stake(candidate, from, places)
+		p.record(candidate, from, places)
 	}
 }
 
-// stake records a match, unless its rule makes an exception.
-func (p *probe) stake(matched *ownedPattern, from int, places []int) {
+// record records a match, unless its rule makes an exception.
+func (p *lineMatcher) record(matched *ownedPattern, from int, places []int) {
 	c := newClaim(matched, from, places, p.prefixed)
 	for _, exception := range c.rule.unless {
 		if _, places := p.find(exception.compiled()); places != nil {
@@ -119,7 +121,7 @@ func (p *probe) stake(matched *ownedPattern, from int, places []int) {
 }
 
 // find returns a pattern's groups, as offsets from a place in the line.
-func (p *probe) find(wanted *compiled) (from int, places []int) {
+func (p *lineMatcher) find(wanted *compiled) (from int, places []int) {
 	p.numbers.addresses = p.numbers.addresses || wanted.readsAddresses
 	if wanted.hasCaret && p.starts.message > p.starts.tagged {
 		if places := p.run(wanted, p.starts.message); places != nil {
@@ -129,7 +131,7 @@ func (p *probe) find(wanted *compiled) (from int, places []int) {
 	return p.starts.tagged, p.run(wanted, p.starts.tagged)
 }
 
-func (p *probe) run(wanted *compiled, from int) []int {
+func (p *lineMatcher) run(wanted *compiled, from int) []int {
 	outcome := backtrack.Undecided
 	if p.ascii {
 		outcome = p.machine.Run(wanted.fast, p.line[from:])
@@ -138,7 +140,7 @@ func (p *probe) run(wanted *compiled, from int) []int {
 		if wanted.fast.Picky() {
 			p.numbers.digits = append(p.numbers.digits, span{0, int32(len(p.line))})
 		}
-		return wanted.sure().FindSubmatchIndex(p.line[from:])
+		return wanted.general().FindSubmatchIndex(p.line[from:])
 	}
 	for _, picked := range p.machine.Picked {
 		p.numbers.digits = append(p.numbers.digits, span{int32(from + picked[0]), int32(from + picked[1])})

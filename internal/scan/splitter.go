@@ -11,11 +11,11 @@ const (
 	linesAfterReport = 3
 )
 
-// divider cuts a file into the parts that different runs wrote, and keeps the
+// splitter cuts a file into the parts that different runs wrote, and keeps the
 // wanted one. Schedulers mark only where a run ends, and its aftermath follows
-// the mark. So the first line that is no aftermath begins a new part on trial,
+// the mark. So the first line that is no aftermath begins a tentative part,
 // and the next mark, or the end of the file, shows whether it is another run's.
-type divider struct {
+type splitter struct {
 	run *Run
 
 	current *part
@@ -28,20 +28,20 @@ type divider struct {
 	runs   int
 }
 
-// goOn notes a line that is no aftermath.
-func (d *divider) goOn(at place) {
+// ordinaryLine notes a line that is no aftermath.
+func (d *splitter) ordinaryLine(at place) {
 	if d.closing {
 		d.cut(at)
 	}
 }
 
-func (d *divider) cut(at place) {
+func (d *splitter) cut(at place) {
 	d.current.end = at
 	d.before, d.current, d.closing = d.current, newPart(at, d.current.names), false
 }
 
 // join undoes the last cut.
-func (d *divider) join() {
+func (d *splitter) join() {
 	if d.before != nil {
 		d.before.absorb(d.current)
 		d.before, d.current = nil, d.before
@@ -49,15 +49,15 @@ func (d *divider) join() {
 }
 
 // separate confirms the last cut.
-func (d *divider) separate() {
+func (d *splitter) separate() {
 	if d.before != nil {
 		d.offer(d.before, false)
 		d.before = nil
 	}
 }
 
-func (d *divider) offer(p *part, last bool) {
-	if p.signature.job == "" && !last && len(p.folds) == 0 && p.progress() == 0 {
+func (d *splitter) offer(p *part, last bool) {
+	if p.signature.job == "" && !last && len(p.matches) == 0 && p.progress() == 0 {
 		return
 	}
 	d.runs++
@@ -70,7 +70,7 @@ func (d *divider) offer(p *part, last bool) {
 }
 
 // sign notes one of Slurm's marks.
-func (d *divider) sign(s signature, at place) {
+func (d *splitter) sign(s signature, at place) {
 	if d.run.quotes(s) || d.current.signature.report {
 		return
 	}
@@ -101,7 +101,7 @@ func (s signature) precedes(later signature) bool {
 
 // beginReport notes the start of LSF's report. Only its end says on which side
 // of it the job's output is.
-func (d *divider) beginReport(s signature, at place) {
+func (d *splitter) beginReport(s signature, at place) {
 	if d.before != nil && d.before.signature.report {
 		d.separate()
 	}
@@ -110,7 +110,7 @@ func (d *divider) beginReport(s signature, at place) {
 	d.current.signature = s
 }
 
-func (d *divider) endReport(outputAbove bool) {
+func (d *splitter) endReport(outputAbove bool) {
 	if outputAbove && d.before != nil && !d.before.signature.report {
 		d.join()
 	}
@@ -119,7 +119,7 @@ func (d *divider) endReport(outputAbove bool) {
 }
 
 // finish returns the wanted part, or nil, and how many other runs there were.
-func (d *divider) finish(end place) (*part, int) {
+func (d *splitter) finish(end place) (*part, int) {
 	d.current.end = end
 	if d.before != nil && d.lastIsAnotherRun() {
 		d.separate()
@@ -133,24 +133,24 @@ func (d *divider) finish(end place) (*part, int) {
 }
 
 // lastIsAnotherRun judges the last cut, which no later mark has settled.
-func (d *divider) lastIsAnotherRun() bool {
+func (d *splitter) lastIsAnotherRun() bool {
 	before, last := d.before.signature, d.current
 	if last.signature.report {
 		return before.report
 	}
-	verdict := last.has(model.RoleCause, model.RoleRecovery)
+	hasOutcome := last.has(model.RoleCause, model.RoleRecovery)
 	switch owner := d.run.owns(before); {
 	case owner == own:
 		return d.run.Doubtful
 	case owner == foreign && !before.report:
 		return true
 	case before.report:
-		return verdict || last.progress() > linesAfterReport
+		return hasOutcome || last.progress() > linesAfterReport
 	case before.ending == requeued:
-		return verdict || last.progress() > 1
+		return hasOutcome || last.progress() > 1
 	case before.ending == preempted:
-		return verdict && last.progress() > 0 || last.progress() > linesAfterPreemption
+		return hasOutcome && last.progress() > 0 || last.progress() > linesAfterPreemption
 	default:
-		return before.ending == finished && verdict && last.progress() > linesAfterKill
+		return before.ending == finished && hasOutcome && last.progress() > linesAfterKill
 	}
 }

@@ -15,52 +15,52 @@ type place struct {
 	progress       int64 // lines of ordinary output before it
 }
 
-// sighting is a copy of a claimed line. Most are overwritten by a later one, so
+// savedLine is a copy of a claimed line. Most are overwritten by a later one, so
 // quoting waits until the end.
-type sighting struct {
+type savedLine struct {
 	place
 	line  []byte
 	claim claim
 }
 
-func (s *sighting) set(at place, line []byte, c *claim) {
+func (s *savedLine) set(at place, line []byte, c *claim) {
 	s.place, s.line, s.claim = at, append(s.line[:0], line...), *c
 }
 
-func (s *sighting) match(end place, zone *time.Location) model.Match {
+func (s *savedLine) match(end place, zone *time.Location) model.Match {
 	match := newMatch(s.line, &s.claim, zone)
 	match.Number, match.Offset, match.Progress = s.number, s.offset, max(0, end.progress-s.progress)
 	return match
 }
 
-// fold gathers the matches of one rule.
-type fold struct {
+// ruleMatches gathers the matches of one rule.
+type ruleMatches struct {
 	count        int64
-	first, last  sighting
+	first, last  savedLine
 	ranks        rankSet
 	nodes, peers tally
 }
 
-func (f *fold) add(at place, line []byte, c *claim, names *ledger, room *room) {
+func (f *ruleMatches) add(at place, line []byte, c *claim, names *nameTable, budget *budget) {
 	if f.count++; f.count == 1 {
 		f.first.set(at, line, c)
 	}
 	f.last.set(at, line, c)
-	f.ranks.add(c.found[captureRank].of(line), room)
-	f.nodes.add(names.idOf(c.found[captureNode].of(line)), 1, room)
-	f.peers.add(names.idOf(c.found[capturePeer].of(line)), 1, room)
+	f.ranks.add(c.found[captureRank].of(line), budget)
+	f.nodes.add(names.idOf(c.found[captureNode].of(line)), 1, budget)
+	f.peers.add(names.idOf(c.found[capturePeer].of(line)), 1, budget)
 }
 
 // absorb adds the matches that came later.
-func (f *fold) absorb(later *fold, room *room) {
+func (f *ruleMatches) absorb(later *ruleMatches, budget *budget) {
 	f.count += later.count
 	f.last = later.last
-	f.ranks.absorb(&later.ranks, room)
-	f.nodes.absorb(&later.nodes, room)
-	f.peers.absorb(&later.peers, room)
+	f.ranks.absorb(&later.ranks, budget)
+	f.nodes.absorb(&later.nodes, budget)
+	f.peers.absorb(&later.peers, budget)
 }
 
-func (f *fold) finding(end place, names *ledger, zone *time.Location) model.Finding {
+func (f *ruleMatches) finding(end place, names *nameTable, zone *time.Location) model.Finding {
 	finding := model.Finding{
 		Rule: f.first.claim.rule.ID, Count: f.count, First: f.first.match(end, zone),
 		Ranks: f.ranks.size(), Nodes: f.nodes.top(names), Peers: f.peers.top(names),
@@ -74,16 +74,16 @@ func (f *fold) finding(end place, names *ledger, zone *time.Location) model.Find
 // part is a stretch of a file that one run of one job wrote.
 type part struct {
 	start, end place
-	folds      map[int]*fold // by the rule's index
+	matches    map[int]*ruleMatches // by the rule's index
 	notable    notables
-	names      *ledger
-	room       room
+	names      *nameTable
+	budget     budget
 	// signature is the last mark that names its job.
 	signature signature
 }
 
-func newPart(start place, names *ledger) *part {
-	return &part{start: start, folds: map[int]*fold{}, names: names, room: tallyRoom}
+func newPart(start place, names *nameTable) *part {
+	return &part{start: start, matches: map[int]*ruleMatches{}, names: names, budget: tallyBudget}
 }
 
 func (p *part) add(at place, line []byte, c *claim) {
@@ -91,21 +91,21 @@ func (p *part) add(at place, line []byte, c *claim) {
 		p.notable.add(at, line, c)
 		return
 	}
-	f := p.folds[c.index]
+	f := p.matches[c.index]
 	if f == nil {
-		f = new(fold)
-		p.folds[c.index] = f
+		f = new(ruleMatches)
+		p.matches[c.index] = f
 	}
-	f.add(at, line, c, p.names, &p.room)
+	f.add(at, line, c, p.names, &p.budget)
 }
 
 // absorb adds the part that follows.
 func (p *part) absorb(later *part) {
-	for index, f := range later.folds {
-		if p.folds[index] == nil {
-			p.folds[index] = &fold{first: f.first}
+	for index, f := range later.matches {
+		if p.matches[index] == nil {
+			p.matches[index] = &ruleMatches{first: f.first}
 		}
-		p.folds[index].absorb(f, &p.room)
+		p.matches[index].absorb(f, &p.budget)
 	}
 	for _, s := range later.notable.all() {
 		p.notable.add(s.place, s.line, &s.claim)
@@ -120,7 +120,7 @@ func (p *part) progress() int64 { return p.end.progress - p.start.progress }
 
 // has reports whether a rule with one of the roles matched.
 func (p *part) has(roles ...model.Role) bool {
-	for _, f := range p.folds {
+	for _, f := range p.matches {
 		if slices.Contains(roles, f.first.claim.rule.Role) {
 			return true
 		}
@@ -129,11 +129,11 @@ func (p *part) has(roles ...model.Role) bool {
 }
 
 func (p *part) findings(zone *time.Location) []model.Finding {
-	folds := slices.SortedFunc(maps.Values(p.folds), func(a, b *fold) int {
+	matches := slices.SortedFunc(maps.Values(p.matches), func(a, b *ruleMatches) int {
 		return cmp.Or(cmp.Compare(a.first.offset, b.first.offset), cmp.Compare(a.first.claim.index, b.first.claim.index))
 	})
 	var findings []model.Finding
-	for _, f := range folds {
+	for _, f := range matches {
 		findings = append(findings, f.finding(p.end, p.names, zone))
 	}
 	return findings
