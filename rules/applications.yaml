@@ -33,6 +33,8 @@
   confidence: medium
   general: true
   needs: [gromacs.help]
+  context: below
+  blame: user
   explanation: GROMACS stopped with an error
   patterns:
     - '^(?:Fatal error|Error in user input|Inconsistency in user input|File input/output error):$'
@@ -68,6 +70,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: user
   explanation: LAMMPS stopped with an error
   patterns:
     - '^ERROR(?: on proc (?P<rank>\d+))?: (?P<detail>.+) \(\S+\.(?:cpp|h):\d+\)$'
@@ -113,7 +116,6 @@
   explanation: VASP stopped with an error
   patterns:
     - 'VERY BAD NEWS! internal error in subroutine'
-    - 'I REFUSE TO CONTINUE WITH THIS SICK JOB'
     - 'ZBRENT: fatal error'
     - 'Error EDDDAV: Call to ZHEGV failed'
     - 'LAPACK: Routine ZPOTRF failed'
@@ -127,10 +129,26 @@
     match:
       - 'ZBRENT: fatal error in bracketing'
 
+- id: vasp.refused
+  cause: app-error
+  confidence: medium
+  severity: fatal
+  context: box
+  explanation: VASP stopped with an error
+  patterns:
+    - 'I REFUSE TO CONTINUE WITH THIS SICK JOB'
+  advice:
+    - text: Resubmitting will not help. The box says what to change in the input.
+  source: https://github.com/materialsproject/custodian/blob/HEAD/src/custodian/vasp/handlers.py
+  examples:
+    match:
+      - '|       ---->  I REFUSE TO CONTINUE WITH THIS SICK JOB ... BYE!!! <----       |'
+
 - id: espresso.error
   cause: app-error
   confidence: medium
   severity: fatal
+  context: below
   explanation: Quantum ESPRESSO stopped with an error
   patterns:
     - 'Error in routine +(?P<detail>\S+) \( *\d+\)'
@@ -147,6 +165,8 @@
   confidence: medium
   severity: fatal
   general: true
+  context: box
+  blame: user
   explanation: CP2K stopped with an error
   patterns:
     - '\[ABORT\]'
@@ -175,6 +195,7 @@
   cause: disk-quota
   confidence: medium
   severity: fatal
+  blame: unknown
   explanation: Gaussian could not write its scratch file, most often for lack of space
   patterns:
     - 'Erroneous write\. Write'
@@ -189,6 +210,7 @@
   cause: app-error
   confidence: medium
   severity: fatal
+  context: above
   explanation: Gaussian stopped with an error
   patterns:
     - 'Error termination (?:via Lnk1e|request processed by link)'
@@ -203,6 +225,8 @@
   cause: app-error
   role: aftermath
   confidence: medium
+  context: above
+  blame: unknown
   explanation: ORCA stopped with an error
   patterns:
     - 'ORCA finished by error termination in'
@@ -219,6 +243,8 @@
   confidence: medium
   severity: fatal
   general: true
+  context: below
+  blame: user
   explanation: OpenFOAM stopped with an error
   patterns:
     - '--> FOAM FATAL (?:IO )?ERROR'
@@ -268,6 +294,8 @@
   confidence: medium
   severity: fatal
   general: true
+  context: below
+  blame: unknown
   explanation: the model stopped with an error
   patterns:
     - 'FATAL CALLED FROM FILE'
@@ -287,6 +315,8 @@
   cause: app-error
   confidence: medium
   general: true
+  context: below
+  blame: unknown
   explanation: PETSc reported an error
   patterns:
     - 'PETSC ERROR: -+ Error Message -+'
@@ -332,7 +362,9 @@
     - 'SUCCESS COMPLETE (?:WRF|REAL)'
     - 'reached required accuracy - stopping structural'
     - 'Workflow finished, no error|Pipeline completed successfully'
+    - 'All processes entering MPI_Finalize'
   source: https://github.com/QEF/q-e/blob/HEAD/Modules/environment.f90
   examples:
     match:
       - '   JOB DONE.'
+      - '# All processes entering MPI_Finalize'

@@ -3,15 +3,19 @@
 - id: modules.not-loaded
   cause: environment
   severity: warning
+  context: below
+  blame: unknown
   explanation: a module could not be loaded
   patterns:
-    - 'Lmod has detected the following error:\s*(?P<detail>.*)'
+    - 'Lmod has detected the following error:(?:.*?"(?P<detail>[^"]+)")?'
     - 'The following module\(s\) are unknown'
     - 'Unable to locate a modulefile for (?P<detail>\S+)'
     - '(?:ERROR:\d+: Module ''\S+'' (?:conflicts with|depends on)|ERROR: (?:Module|\S+) cannot be loaded due to|ERROR: Load of requirement)'
   advice:
     - text: Look up its name, and what must be loaded before it.
-      command: module spider NAME
+      command: module spider {detail|NAME}
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/TACC/Lmod/blob/HEAD/messageDir/en.lua
   examples:
     match:

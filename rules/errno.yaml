@@ -10,7 +10,7 @@
     - '(?:Der zugewiesene Plattenplatz|Débordement du quota d.espace disque|超出磁盘限额)'
     - '(?i)(?:exceed(?:s|ed|ing)?|over|reached) (?:your |the |its )?(?:disk|storage|inode|file|block|project|group|user) quota|(?:inode|storage|project|block) quota (?:exceeded|limit reached)'
   advice:
-    - text: Free some space, or write to a scratch filesystem. Quotas limit the number of files too.
+    - text: Free some space on the filesystem of {path|that file}, or write to a scratch filesystem. Quotas limit the number of files too.
       command: quota -s
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
@@ -36,6 +36,7 @@
 
 - id: errno.no-space
   cause: disk-quota
+  blame: unknown
   explanation: a filesystem is full
   patterns:
     - '(?i)no space left on device'
@@ -45,8 +46,11 @@
   unless:
     - '(?i)inotify|ibv_|\bfi_\w+|\bOFI\b|\bcxil?_|semget|shmget|NCCL WARN|\bif\b|\bmay\b|\bperhaps|full\?'
   advice:
-    - text: See which one is full. If it is /tmp or /dev/shm, point TMPDIR at a larger one.
-      command: df -h . /tmp /dev/shm
+    - text: See whether the filesystem of {path|that file} is full, of data or of files, or only your quota on it.
+      command: df -h {dir|.}; df -i {dir|.}; quota -s
+    - text: If it is /tmp or /dev/shm, point TMPDIR at a scratch filesystem.
+  doubt:
+    - text: 'A shared filesystem that is full is not your fault: tell the administrators. On Lustre one full target is enough, which `lfs df` shows.'
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
@@ -57,9 +61,10 @@
 - id: errno.no-memory
   cause: memory-exhausted
   general: true
+  blame: user
   explanation: an allocation of memory failed
   patterns:
-    - '[Cc]annot allocate memory'
+    - '(?i)cannot allocate memory'
     - '\bENOMEM\b'
   advice: &more-memory
     - text: Ask for more memory, or run fewer processes on each node. Check also the limit on virtual memory.
@@ -112,6 +117,8 @@
       command: export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
     - text: See the limits on processes, stack and virtual memory.
       command: ulimit -u -s -v
+  doubt:
+    - text: The limit on processes counts all of yours on the node, and another job may have used up the node's own. If it runs alone, resubmit it.
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
@@ -126,7 +133,7 @@
   confidence: medium
   explanation: a command line or the environment is too long
   patterns:
-    - 'Argument list too long'
+    - '(?i)Argument list too long'
   advice:
     - text: Pass the names through xargs or a file.
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
@@ -142,44 +149,55 @@
   blame: unknown
   explanation: a file or directory does not exist
   patterns:
-    - '[Nn]o such file or directory'
+    - '(?i)no such file or directory'
     - 'Datei oder Verzeichnis nicht gefunden|Aucun fichier ou dossier de ce type|No existe el (?:archivo|fichero) o el directorio|没有那个文件或目录'
-    - 'Too many levels of symbolic links|Not a directory$'
+    - '(?i)Too many levels of symbolic links|(?:Not|Is) a directory\W*$'
+    - '\bENOENT\b'
   advice:
-    - text: Check the path, which is relative to the job's working directory, and that the compute nodes mount it.
+    - text: Check {path|the path} and its permissions. A relative path starts at the job's working directory.
+      command: ls -ld {path}
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
       - "cp: cannot stat 'input.dat': No such file or directory"
       - 'ls: cannot access /cvmfs/sft.cern.ch: Too many levels of symbolic links'
+      - 'open failed: ENOENT'
 
 - id: errno.permission
   cause: environment
   confidence: medium
   severity: warning
   general: true
+  blame: unknown
   explanation: access to a file or directory was denied
   patterns:
-    - '[Pp]ermission denied'
-    - 'Operation not permitted'
+    - '(?i)permission denied'
+    - '(?i)Operation not permitted'
+    - '\bEACCES\b'
   advice:
-    - text: Check the permissions of the path and of each directory above it.
-      command: namei -l PATH
+    - text: Check the permissions of {path|the path} and of each directory above it.
+      command: namei -l {path}
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
       - "mkdir: cannot create directory '/data/out': Permission denied"
+      - 'PERMISSION DENIED (EACCES)'
 
 - id: errno.read-only
   cause: environment
   confidence: medium
+  blame: unknown
   explanation: the job tried to write to a read-only filesystem
   patterns:
-    - '[Rr]ead-only file system'
+    - '(?i)read-only file system'
   unless:
     - '(?i)warn'
   advice:
-    - text: Write somewhere else. Containers, and at some sites home directories, are read-only in jobs. If the path is normally writable, tell the administrators.
+    - text: Write somewhere else than {path|that path}. Containers, and at some sites home directories, are read-only in jobs.
+  doubt:
+    - text: 'If the path is normally writable, its filesystem has failed: tell the administrators the node and the time.'
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
@@ -192,17 +210,56 @@
   general: true
   explanation: a connection was lost, as happens when the process at its other end dies
   patterns:
-    - 'Connection (?:reset|closed) by (?:remote )?peer'
-    - 'Broken pipe'
+    - '(?i)Connection (?:reset|closed) by (?:remote )?peer'
+    - '(?i)Broken pipe'
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
       - 'ConnectionResetError: [Errno 104] Connection reset by peer'
 
+- id: errno.no-network
+  cause: environment
+  confidence: medium
+  general: true
+  blame: unknown
+  explanation: a server could not be reached
+  patterns:
+    - '(?i)network is unreachable|name or service not known|failure in name resolution|(?:could not|couldn''t|unable to|cannot) resolve host|no such host\b'
+    - '(?i)(?:https?|ftp)://.*(?:connection (?:refused|timed out)|i/o timeout|no route to host|timeout was reached)|^curl: \((?:6|7|28|35|60)\)|certificate verify failed|failed to connect to \S+ port'
+  unless:
+    - '(?i)\bwarn|retry|\bUCX|NCCL|\bOFI\b|MPI|btl_|gloo'
+  advice:
+    - text: Compute nodes often have no route to the internet. Download what the job needs beforehand, or use the site's proxy.
+  doubt:
+    - text: If the server is the site's own, or the same job reached it before, tell the administrators the node and the time.
+  source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
+  examples:
+    match:
+      - 'wget: unable to resolve host address data.example.org'
+      - 'curl: (7) Failed to connect to data.example.org port 443: Connection refused'
+
+- id: errno.unsupported
+  cause: environment
+  confidence: low
+  general: true
+  blame: unknown
+  explanation: the filesystem or the kernel does not offer what the program asked for
+  patterns:
+    - '(?i)(?:\] |: |\()(?:operation not supported|function not implemented|invalid cross-device link|file name too long|no such device\b)'
+  unless:
+    - '(?i)\bwarn|\bUCX|NCCL|\bOFI\b|MPI|ibv_|cuda|\bfi_|preserving|setting'
+  advice:
+    - text: Try it with {path|its files} on another filesystem, such as the node's own disk. Parallel filesystems often lack locks, links or mapped files.
+  source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
+  examples:
+    match:
+      - 'OSError: [Errno 38] Function not implemented: ''/lustre/ana/cache.lock'''
+
 - id: errno.allocation-failed
   cause: memory-exhausted
   confidence: medium
   general: true
+  blame: user
   explanation: the program ran out of memory
   patterns:
     - '(?i)\bout of memory\b'
@@ -217,6 +274,7 @@
   unless:
     - '(?i)\bif\b|\bavoid|\bmay\b|\bmight\b|\bprevent|in case|\bwhen you'
     - 'PETSC ERROR: Out of memory\. This could be'
+    - 'out of memory in \S*/(?:acc|cuda|gpu|hip)/'
   advice: *more-memory
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
@@ -232,7 +290,7 @@
   confidence: medium
   explanation: the program was being written to when it was run
   patterns:
-    - 'Text file busy'
+    - '(?i)Text file busy'
   advice:
     - text: Do not rebuild or copy over a program that jobs are running.
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h

@@ -10,7 +10,10 @@
     - 'forrtl: severe \((?:9|29|30)\): (?P<detail>.+)'
     - '(?:FIO|PGFIO)-F-209/'
   advice:
-    - text: Check the path, which is relative to the job's working directory. A name like fort.10 means that the unit was never opened.
+    - text: Check {path|the path} and its permissions. A relative path starts at the job's working directory, and a name like fort.10 means that the unit was never opened.
+      command: ls -ld {path}
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/gcc-mirror/gcc/blob/HEAD/libgfortran/runtime/error.c
   examples:
     match:
@@ -39,6 +42,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: unknown
   explanation: the Fortran runtime stopped the program
   patterns:
     - 'Fortran runtime error: (?P<detail>.+)'
@@ -52,6 +56,17 @@
     match:
       - 'Fortran runtime error: End of file'
       - 'forrtl: severe (408): fort: (2): Subscript #1 of the array U has value 11 which is greater than the upper bound of 10'
+
+- id: fortran.place
+  cause: app-error
+  role: harmless
+  explanation: the Fortran runtime names the place of an error
+  patterns:
+    - '^At line \d+ of file \S+'
+  source: https://github.com/gcc-mirror/gcc/blob/HEAD/libgfortran/runtime/error.c
+  examples:
+    match:
+      - 'At line 41 of file mesh.f90 (unit = 10, file = ''grid.in'')'
 
 - id: fortran.crash
   cause: app-crash
@@ -97,6 +112,8 @@
   cause: app-error
   role: aftermath
   confidence: medium
+  context: above
+  blame: unknown
   explanation: the program stopped itself with an error
   patterns:
     - '^ERROR STOP\b'

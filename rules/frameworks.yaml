@@ -5,7 +5,7 @@
   explanation: a worker failed, and its launcher ended the others
   patterns:
     - 'ChildFailedError'
-    - 'failed \(exitcode: -?\d+\) local_rank'
+    - 'failed \(exitcode: (?P<exit>-?\d+)\) local_rank'
     - 'Sending process \d+ closing signal'
     - 'elastic\.multiprocessing\.api\.SignalException|Received \S+ death signal'
     - 'Process(?:Exited|Raised)Exception'
@@ -151,6 +151,7 @@
 - id: torch.save-failed
   cause: disk-quota
   confidence: medium
+  blame: unknown
   explanation: a checkpoint could not be written, most often for lack of space
   patterns:
     - 'PytorchStreamWriter failed writing file'
@@ -236,6 +237,8 @@
     - 'Unable to initialize backend ''(?:tpu|rocm|tpu_driver)'
     - '^[IW] (?:tensorflow|external)/'
     - 'Error occurred when finalizing GeneratorDataset iterator'
+  unless:
+    - 'unable to create StreamExecutor'
   source: https://github.com/tensorflow/tensorflow/issues/62075
   examples:
     match:
@@ -293,3 +296,29 @@
   examples:
     match:
       - 'Loss is nan, stopping training'
+
+- id: submitit.preempted
+  cause: preempted
+  role: ending
+  explanation: the job was preempted
+  patterns:
+    - 'Caught signal \S+ on \S+ this job is preempted'
+  advice:
+    - text: submitit requeues a job that can save its state. Resubmit any other as it is.
+  source: https://github.com/facebookincubator/submitit/blob/HEAD/submitit/core/job_environment.py
+  examples:
+    match:
+      - 'submitit WARNING (2026-03-02 10:00:01,120) - Caught signal SIGUSR2 on n01: this job is preempted.'
+
+- id: submitit.timed-out
+  cause: time-limit
+  role: ending
+  explanation: the job was about to reach its time limit
+  patterns:
+    - 'Caught signal \S+ on \S+ this job is timed-out|not requeued because: timed-out'
+  advice:
+    - text: Raise timeout_min, or give the function a checkpoint method so that submitit can requeue it.
+  source: https://github.com/facebookincubator/submitit/blob/HEAD/submitit/core/job_environment.py
+  examples:
+    match:
+      - 'submitit WARNING (2026-03-02 10:00:01,120) - Caught signal SIGUSR2 on n01: this job is timed-out.'

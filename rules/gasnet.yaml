@@ -271,6 +271,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: unknown
   explanation: Legion found an error in the program
   patterns:
     - 'LEGION (?:ERROR|FATAL)\w*: (?P<detail>.+)'

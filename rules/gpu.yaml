@@ -17,6 +17,7 @@
     - '(?i)(?:device|GPU) does not have enough memory'
     - '(?:UR_RESULT|PI)_ERROR_OUT_OF_DEVICE_MEMORY|VK_ERROR_OUT_OF_DEVICE_MEMORY'
     - 'Out of memory allocating (?P<bytes>\d+ bytes) of device memory'
+    - 'out of memory in \S*(?:/(?:acc|cuda|gpu|hip)/|\.cuh?\b)'
   unless:
     - '(?i)\bif\b|\bavoid|\bprevent|\bmay \b|\bmight\b|in case'
   advice:
@@ -29,6 +30,7 @@
       - 'call to cuMemAlloc returned error 2: Out of memory in cudaErrorMemoryAllocation'
       - 'level_zero backend failed with error: 39 (UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)'
       - 'Out of memory allocating 4294967296 bytes of device memory'
+      - 'ERROR: out of memory in /opt/relion/src/acc/acc_projector_impl.h at line 74'
     no_match:
       - 'If you see CUDA out of memory, lower the batch size'
 
@@ -173,6 +175,8 @@
     - 'RAM ECC failure'
   advice:
     - text: This is nearly always a bug, such as an index out of range. On NVIDIA GPUs, find the kernel with compute-sanitizer or CUDA_LAUNCH_BLOCKING=1.
+  doubt:
+    - text: 'If the same job runs on other nodes, this node''s GPU or driver is at fault: tell the administrators which node it was.'
   source: https://github.com/NVIDIA/cuda-python/blob/b6eec508f1e30aebf7b3b93562e254d4e80cdb43/cuda_core/cuda/core/_utils/runtime_cuda_error_explanations.py
   examples:
     match:
@@ -184,6 +188,7 @@
 - id: gpu.launch-failure
   cause: app-crash
   confidence: medium
+  blame: unknown
   explanation: a GPU kernel failed while it ran
   patterns:
     - 'unspecified launch failure'
@@ -253,6 +258,8 @@
   advice:
     - text: Use a CUDA no newer than the driver supports, on a node that has a GPU.
       command: nvidia-smi
+  doubt:
+    - text: 'If the same job runs on other nodes, this node''s GPU or driver is at fault: tell the administrators which node it was.'
   source: https://github.com/NVIDIA/cuda-python/blob/b6eec508f1e30aebf7b3b93562e254d4e80cdb43/cuda_core/cuda/core/_utils/runtime_cuda_error_explanations.py
   examples:
     match:
@@ -272,6 +279,8 @@
     - 'only supported with GPUs, no GPUs found|No supported gpu backend found'
   advice:
     - text: Ask the scheduler for GPUs, number them from 0 within the job, and use a build with GPU support.
+  doubt:
+    - text: 'If the same job runs on other nodes, this node''s GPU or driver is at fault: tell the administrators which node it was.'
   source: https://github.com/NVIDIA/cuda-python/blob/b6eec508f1e30aebf7b3b93562e254d4e80cdb43/cuda_core/cuda/core/_utils/runtime_cuda_error_explanations.py
   examples:
     match:
@@ -281,6 +290,7 @@
   cause: environment
   severity: warning
   confidence: medium
+  blame: unknown
   explanation: nvidia-smi found no driver or no GPU
   patterns:
     - 'NVIDIA-SMI has failed because it couldn''t communicate'
@@ -301,6 +311,8 @@
   advice:
     - text: This often hides a full GPU or an earlier bad index. Run it again to see where.
       command: export CUDA_LAUNCH_BLOCKING=1
+  doubt:
+    - text: 'If the same job runs on other nodes, this node''s GPU or driver is at fault: tell the administrators which node it was.'
   source: https://github.com/pytorch/pytorch/blob/HEAD/aten/src/ATen/cuda/Exceptions.cpp
   examples:
     match:
@@ -340,6 +352,7 @@
   cause: app-error
   confidence: medium
   general: true
+  blame: unknown
   explanation: a call to the GPU's runtime failed
   patterns:
     - '(?:CUDA|Cuda|HIP) (?:[Rr]untime |[Dd]river |API )?(?:[Ee]rror|ERROR|failure)\b:? ?(?P<detail>.*)'
@@ -350,6 +363,8 @@
   advice:
     - text: Run it again so that errors are reported where they happen.
       command: export CUDA_LAUNCH_BLOCKING=1
+  doubt:
+    - text: 'If the same job runs on other nodes, this node''s GPU or driver is at fault: tell the administrators which node it was.'
   source: https://github.com/NVIDIA/cuda-python/blob/b6eec508f1e30aebf7b3b93562e254d4e80cdb43/cuda_core/cuda/core/_utils/runtime_cuda_error_explanations.py
   examples:
     match:

@@ -22,7 +22,7 @@
     - 'unable to load shared object'
     - 'trying to use CRAN without setting a mirror|unable to install packages'
   advice:
-    - text: Install it for this version of R, and check that R_LIBS_USER is the same inside the job.
+    - text: Install {detail|it} for this version of R, and check that R_LIBS_USER is the same inside the job.
   source: https://github.com/wch/r-source/blob/HEAD/src/library/base/R/library.R
   examples:
     match:
@@ -47,6 +47,8 @@
   cause: app-error
   confidence: medium
   general: true
+  context: below
+  blame: unknown
   explanation: R stopped with an error
   patterns:
     - '^Error in (?P<detail>[\w.`$\[<-]+\(.*|.* : .*)'
@@ -65,6 +67,8 @@
   cause: app-error
   role: aftermath
   confidence: medium
+  context: above
+  blame: unknown
   explanation: R stopped with an error
   patterns:
     - '^Execution halted$'
@@ -74,6 +78,21 @@
   examples:
     match:
       - 'Execution halted'
+
+- id: r.worker-died
+  cause: unknown
+  role: witness
+  explanation: a worker process of R died, and the output does not say why
+  patterns:
+    - 'Error in (?:un)?serialize\(.*\) :(?: +error (?:reading from|writing to) connection|$)'
+    - 'scheduled cores? .{0,40}did not deliver|Failed to retrieve the (?:result|value) of \w+Future'
+  advice:
+    - text: A worker that vanishes was usually killed for its memory. Try fewer workers, or more memory.
+  source: https://github.com/wch/r-source/blob/HEAD/src/main/serialize.c
+  examples:
+    match:
+      - 'Error in unserialize(node$con) : error reading from connection'
+      - 'scheduled cores 2, 3 did not deliver results, all values of the jobs will be affected'
 
 - id: r.crash
   cause: app-crash
@@ -152,6 +171,7 @@
   cause: app-error
   confidence: medium
   general: true
+  blame: unknown
   explanation: the program raised an exception
   patterns:
     - 'Exception in thread "[^"]*" (?P<detail>[\w.$]+.*)'
@@ -190,6 +210,7 @@
   cause: app-error
   confidence: medium
   general: true
+  blame: unknown
   explanation: Julia stopped with an error
   patterns:
     - '^ERROR: (?:LoadError: )+(?P<detail>.+)'
@@ -199,7 +220,7 @@
   source: https://github.com/JuliaLang/julia/blob/HEAD/base/errorshow.jl
   examples:
     match:
-      - 'ERROR: LoadError: BoundsError: attempt to access 4-element Vector{Float64} at index [5]'
+      - 'ERROR: LoadError: the mesh has no cells'
 
 - id: matlab.memory
   cause: memory-exhausted
@@ -229,6 +250,8 @@
   cause: app-error
   confidence: low
   general: true
+  context: below
+  blame: unknown
   explanation: MATLAB stopped with an error
   patterns:
     - '^\W?Error using (?P<detail>.+)'
@@ -247,7 +270,7 @@
     - 'loadable library and perl binaries are mismatched'
     - 'Perl lib version .* doesn''t match executable'
   advice:
-    - text: Check which perl runs in the job, and PERL5LIB.
+    - text: Install {detail|the module} for the perl that runs in the job, and check PERL5LIB there.
   source: https://github.com/Perl/perl5/blob/HEAD/pod/perldiag.pod
   examples:
     match:
@@ -274,3 +297,43 @@
   examples:
     match:
       - 'ERROR StatusLogger No log4j2 configuration file found.'
+
+- id: code.bug
+  cause: app-error
+  confidence: medium
+  explanation: the program has a bug, or was given input that it does not expect
+  patterns:
+    - '(?:^Error.*: +|^)(?P<detail>object .{1,60} not found|could not find function .*|subscript out of bounds|argument is of length zero|missing value where TRUE/FALSE needed|non-numeric argument to .*|undefined columns selected|non-conformable ar.*|arguments imply differing number of rows.*|unused arguments? \(.*)$'
+    - '^(?:Exception in thread "[^"]*" |Caused by: )?(?P<detail>java\.lang\.(?:NullPointer|(?:Array|String)?IndexOutOfBounds|NumberFormat|ClassCast|Arithmetic)Exception.*)'
+    - '^ERROR: (?:LoadError: )*(?P<detail>(?:BoundsError|MethodError|UndefVarError|DomainError|DimensionMismatch|InexactError).*)'
+    - '^RuntimeError: (?P<detail>(?:The size of tensor|mat1 and mat2|shape .* is invalid|Expected all tensors to be on|Sizes of tensors must match|Error\(s\) in loading state_dict|expected scalar type|Given groups=).*)'
+  advice:
+    - text: Resubmitting will not help. Mend the code or its input at the place that the trace names.
+  examples:
+    match:
+      - 'Error in eval(expr) : object ''dose'' not found'
+      - 'Exception in thread "main" java.lang.NullPointerException'
+      - 'ERROR: LoadError: UndefVarError: `mesh` not defined'
+      - 'RuntimeError: mat1 and mat2 shapes cannot be multiplied (4x8 and 16x2)'
+
+- id: script.error
+  cause: app-error
+  confidence: low
+  general: true
+  blame: unknown
+  explanation: the script stopped with an error
+  patterns:
+    - '^(?P<detail>.+) at \S+\.p[lm] line \d+(?:, <\S+> (?:line|chunk) \d+)?\.$'
+    - '^\S+\.rb:\d+:in [`''][^'']+'': (?P<detail>.+)'
+    - '^(?:\S*/)?lua(?:jit|[\d.]+)?: (?P<detail>\S+:\d+: .+)'
+  unless:
+    - '(?i)uninitialized|deprecated|experimental|\bwarn|isn''t numeric|redefined|masks earlier'
+  advice:
+    - text: The file and line that are named show where.
+  examples:
+    match:
+      - 'No reads in the input at /opt/bin/trim.pl line 41.'
+      - 'run.rb:4:in `fetch'': key not found: :dose (KeyError)'
+      - 'lua: run.lua:4: attempt to index a nil value'
+    no_match:
+      - 'Use of uninitialized value $n in addition at trim.pl line 41.'

@@ -4,7 +4,7 @@
   cause: license
   explanation: every licence is in use
   patterns:
-    - 'Licensed number of users already reached'
+    - '(?i)licensed number of users already reached'
     - 'Maximum number of users for \S+ reached'
     - '(?i)all licen[sc]es (?:are )?in use|(?:not enough|insufficient) (?:\w+ ){0,3}licen[sc]es?\b'
     - '(?:License Manager Error|Licensing error:) -4\b'
@@ -51,6 +51,7 @@
     - '(?i)licen[sc]e request (?:timed out|denied|failed)|timed out waiting for (?:an? )?licen[sc]e'
     - '(?i)licen[sc]e\b.{0,40}\b(?:cannot|could not|can''t) be (?:located|found|obtained|checked out|verified)|err_(?:missing_)?license\w*|LICENSE MANAGER: '
     - '(?i)\b(?:not|isn''t) (?:been )?licensed (?:to|for)\b|unable to license|failed to initiali[sz]e licens'
+    - '(?i)feature .{1,60} (?:does not exist in|is not in|not found in) the licen[sc]e'
   unless:
     - '(?i)\bwarn|\bif\b|LICENSE\.(?:txt|md)|metadata|classifier'
   advice:
@@ -62,6 +63,7 @@
       - 'FlexNet Licensing error:-15,570'
       - 'Error: rescode.err_missing_license_file(1008): License cannot be located.'
       - 'Program has not been licensed to run on this machine'
+      - 'Feature X does not exist in the license file.'
     no_match:
       - 'LICENSE.txt not found in the package'
 
@@ -71,7 +73,7 @@
   confidence: medium
   explanation: the program is waiting for a licence
   patterns:
-    - '(?i)(?:queued|waiting) for (?:an? )?licen[sc]e|(?i)license request queued'
+    - '(?i)(?:queued|queue?ing|waiting) for (?:an? )?licen[sc]e|(?i)license request queued'
   advice:
     - text: If the scheduler tracks this licence, ask for it with the job, so that the wait costs no run time.
   source: https://github.com/UCL-ARC/rcps-buildscripts/issues/193

@@ -3,14 +3,17 @@
 - id: loader.missing-library
   cause: environment
   severity: fatal
+  blame: unknown
   explanation: a shared library was not found
   patterns:
     - 'error while loading shared libraries: (?P<detail>[^\s:]+)'
   unless:
     - 'failed to map segment|Input/output error|Stale file handle|Cannot allocate memory|Error 24'
   advice: &same-modules
-    - text: Load the modules that the program was built with, and see what it resolves on a compute node.
-      command: ldd PROGRAM
+    - text: Load the module that provides {detail|the library} in the job script, and see what the program resolves on a compute node.
+      command: ldd {program}
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/bminor/glibc/blob/HEAD/elf/dl-load.c
   examples:
     match:
@@ -21,12 +24,15 @@
 - id: loader.dlopen
   cause: environment
   confidence: medium
+  blame: unknown
   explanation: a shared library could not be loaded
   patterns:
     - '(?P<detail>[^\s:]+): cannot open shared object file'
   unless:
     - 'error while loading|(?i)warn|ignor|NCCL INFO|^W\d{4} |: W |^W '
   advice: *same-modules
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/bminor/glibc/blob/HEAD/elf/dl-load.c
   examples:
     match:
@@ -43,6 +49,8 @@
     - 'HDF5 library version mismatched error'
   advice:
     - text: Load the compiler module that it was built with, or rebuild it on this system.
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/bminor/glibc/blob/HEAD/elf/dl-version.c
   examples:
     match:
@@ -58,6 +66,8 @@
   unless:
     - '(?i)warn|ignored|NCCL INFO'
   advice: *same-modules
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/bminor/glibc/blob/HEAD/elf/dl-lookup.c
   examples:
     match:
@@ -72,6 +82,8 @@
     - 'wrong ELF class|invalid ELF header|: file too short|ELF load command'
     - 'cannot allocate memory in static TLS block'
   advice: *same-modules
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/bminor/glibc/blob/HEAD/elf/dl-load.c
   examples:
     match:
@@ -175,6 +187,7 @@
   cause: app-error
   role: aftermath
   confidence: low
+  blame: unknown
   explanation: a build failed
   patterns:
     - 'make(?:\[\d+\])?: \*\*\* '

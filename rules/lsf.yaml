@@ -157,7 +157,7 @@
   late: true
   explanation: the job exited with an error, and the output does not say why
   patterns:
-    - '^Exited (?:with (?:exit code|signal termination)|by signal \d)'
+    - '^Exited (?:with (?:exit code ?(?P<exit>\d*)|signal termination)|by signal \d)'
   source: https://www.ibm.com/docs/SSWRJV_10.1.0/lsf_admin/termination_reasons_lsf.html
   examples:
     match:

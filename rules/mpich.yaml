@@ -116,6 +116,8 @@
   role: aftermath
   confidence: medium
   severity: fatal
+  context: above
+  blame: unknown
   explanation: the program called MPI_Abort
   patterns:
     - 'application called MPI_Abort\(.*\) - process (?P<rank>\d+)'
@@ -158,6 +160,8 @@
     - 'execvp error on file (?P<detail>.+)'
   advice:
     - text: Check the program's path, that it is executable, and that it exists on every node.
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/pmodels/mpich/blob/HEAD/src/pm/hydra/lib/utils/launch.c
   examples:
     match:
@@ -321,7 +325,7 @@
   severity: fatal
   explanation: a rank ended abnormally, and the output does not say why
   patterns:
-    - '(?:^|(?P<node>[\w.-]+): )rank (?P<rank>\d+) (?:exited with code [1-9]|died from signal (?:9|15)\b)'
+    - '(?:^|(?P<node>[\w.-]+): )rank (?P<rank>\d+) (?:exited with code (?P<exit>[1-9]\d*)|died from signal (?:9|15)\b)'
   source: https://github.com/shankar1729/jdftx/issues/326
   examples:
     match:

@@ -83,6 +83,8 @@
   cause: app-crash
   role: aftermath
   confidence: medium
+  context: below
+  blame: unknown
   explanation: the program aborted on an exception that nothing caught
   patterns:
     - 'terminate called (?:after throwing an instance of ''(?P<detail>[^'']+)|without an active exception|recursively)'
@@ -98,6 +100,7 @@
   cause: app-crash
   confidence: medium
   general: true
+  blame: unknown
   explanation: the program aborted on an exception that nothing caught
   patterns:
     - '^what\(\): +(?P<detail>.+)'
@@ -129,6 +132,7 @@
 - id: rust.panic
   cause: app-error
   confidence: medium
+  context: below
   explanation: the program panicked
   patterns:
     - 'thread ''[^'']*''(?: \(\d+\))? panicked at'

@@ -41,16 +41,20 @@
     - 'MPI_ERRORS_ARE_FATAL \(processes in this communicator will now abort'
     - '\*\*\* An error occurred in MPI_'
     - '(?:mpirun|mpiexec|prterun): (?:Forwarding signal|killing job|abort is already in progress)'
+    - '^Exit code: +(?P<exit>[1-9]\d*)$'
   source: https://github.com/open-mpi/ompi/blob/v4.1.6/orte/tools/orterun/help-orterun.txt
   examples:
     match:
       - 'Primary job  terminated normally, but 1 process returned'
+      - '  Exit code:    2'
 
 - id: openmpi.abort
   cause: app-error
   role: aftermath
   confidence: medium
   severity: fatal
+  context: above
+  blame: unknown
   explanation: the program called MPI_Abort
   patterns:
     - 'MPI_ABORT was invoked on rank (?P<rank>\d+)'
@@ -70,6 +74,8 @@
     - 'was unable to (?:find the specified executable file|launch the specified application as it could not)'
   advice:
     - text: Check the program's path, that it is executable, and that it exists on every node.
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/open-mpi/ompi/blob/v4.1.6/orte/tools/orterun/help-orterun.txt
   examples:
     match:
@@ -339,6 +345,7 @@
 
 - id: openmpi.shared-memory-full
   cause: disk-quota
+  blame: unknown
   explanation: there is no room for Open MPI's shared-memory file
   patterns:
     - 'It appears as if there is not enough space for'

@@ -30,6 +30,8 @@
   role: aftermath
   confidence: medium
   severity: fatal
+  context: above
+  blame: unknown
   explanation: the program called MPI_Abort
   patterns:
     - 'MPT ERROR: Rank (?P<rank>\d+)\(g:\d+\) is aborting with error code'
@@ -67,6 +69,8 @@
   role: aftermath
   confidence: medium
   severity: fatal
+  context: below
+  blame: unknown
   explanation: the program aborted through Charm++
   patterns:
     - 'Processor (?P<rank>\d+) Exiting: Called CmiAbort'

@@ -59,3 +59,19 @@
   examples:
     match:
       - "=>> PBS: job killed: node 3 (n04) requested job terminate, 'EOF' (code 1099)"
+
+- id: pbs.launch
+  cause: launch
+  confidence: medium
+  severity: fatal
+  blame: unknown
+  explanation: the scheduler could not submit or start the job
+  patterns:
+    - 'mom_priv/jobs/\S+\.SC: '
+    - '^qsub: (?P<detail>.*(?:[Ee]rror|[Cc]annot|exceed|[Uu]nknown|[Ii]llegal|violates|would).*)|Unable to run job: (?P<detail>.+)'
+  advice:
+    - text: Check the request against the queue's limits. If it fits, resubmit, and tell the administrators if it happens again.
+  examples:
+    match:
+      - '-bash: line 1: /var/spool/pbs/mom_priv/jobs/41.head.SC: No such file or directory'
+      - 'qsub: Job exceeds queue resource limits'

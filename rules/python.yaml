@@ -4,16 +4,12 @@
   cause: app-error
   confidence: medium
   general: true
+  blame: user
   explanation: the program raised an exception
   patterns:
-    - '^(?P<detail>(?:[a-zA-Z_]\w*\.)*[A-Za-z_]\w*(?:Error|Exception)(?:\(\w+\))?(?:: .*)?)$'
-    - '^(?P<detail>Exception(?:: .+)?|StopIteration|(?:[a-z_]\w*\.)+[A-Z]\w*(?:NotFound|Failed|Invalid|Exceeded|Failure|DoesNotExist)\w*: .+)$'
-  unless:
-    - 'Connection (?:reset|closed) by (?:remote )?peer|Broken pipe'
-    - '^(?:Mean|Root|Avg|Abs|Rel|Std|Standard|Train|Test|Total|Max)\w*Error: [-+]?\d|^[a-z]\w*Error: [-+]?\d*\.\d'
-    - 'died with <Signals\.SIG(?:KILL|SEGV|BUS|ILL|FPE)'
+    - '^(?P<detail>(?:\w+\.)*(?:Key|Index|Type|Value|Name|Attribute|Assertion|ZeroDivision|Syntax|Indentation|Tab|UnboundLocal|NotImplemented|Recursion|Overflow|FloatingPoint|Lookup|Unicode\w*|FileExists|LinAlg|Scanner|Parser|Validation)Error(?:: .*|:)?)$'
   advice:
-    - text: The traceback or stack around that line shows where it was raised.
+    - text: Resubmitting will not help. The quoted frame shows where it was raised, so mend the code or its input there.
   source: https://github.com/python/cpython/blob/HEAD/Doc/library/exceptions.rst
   examples:
     match:
@@ -23,12 +19,38 @@
       - 'ValueError: math domain error'
       - 'KeyError: 0'
     no_match:
+      - 'RuntimeError: the search failed'
+
+- id: python.other-exception
+  cause: app-error
+  confidence: medium
+  general: true
+  blame: unknown
+  explanation: the program raised an exception
+  patterns:
+    - '^(?:Caused by: |Unhandled [Ee]xception[.:] |Uncaught )?(?P<detail>(?:[a-zA-Z_]\w*\.)*[A-Za-z_]\w*(?:Error|Exception)(?:\(\w+\))?(?:: .*|:)?)$'
+    - '^(?P<detail>Exception(?:: .+)?|StopIteration|(?:[a-z_]\w*\.)+[A-Z]\w*(?:NotFound|Failed|Invalid|Exceeded|Failure|DoesNotExist)\w*: .+)$'
+  unless:
+    - '^(?:\w+\.)*(?:Key|Index|Type|Value|Name|Attribute|Assertion|ZeroDivision|Syntax|Indentation|Tab|UnboundLocal|NotImplemented|Recursion|Overflow|FloatingPoint|Lookup|Unicode\w*|FileExists|LinAlg|Scanner|Parser|Validation)Error(?::|$)'
+    - 'Connection (?:reset|closed) by (?:remote )?peer|Broken pipe'
+    - '^(?:Mean|Root|Avg|Abs|Rel|Std|Standard|Train|Test|Total|Max)\w*Error: [-+]?\d|^[a-z]\w*Error: [-+]?\d*\.\d'
+    - 'died with <Signals\.SIG(?:KILL|SEGV|BUS|ILL|FPE)'
+  advice:
+    - text: The quoted frame shows where it was raised. If the same job has worked before, resubmit it once.
+  source: https://github.com/python/cpython/blob/HEAD/Doc/library/exceptions.rst
+  examples:
+    match:
+      - 'RuntimeError: the search failed'
+      - '[rank3]: Exception: no frames'
+      - 'java.io.IOException: write failed'
+    no_match:
       - 'MeanSquaredError: 0.0312'
 
 - id: python.traceback
   cause: app-error
   role: aftermath
   confidence: low
+  blame: unknown
   explanation: Python printed a traceback
   patterns:
     - 'Traceback \(most recent call last\)'
@@ -47,7 +69,7 @@
     - 'python[\d.]*: No module named (?P<detail>\S+)'
     - '(?:DistributionNotFound|PackageNotFoundError): '
   advice:
-    - text: Activate the environment that has it in the job script itself, and check which Python runs there.
+    - text: Activate the environment that has {detail|it} in the job script itself, and check which Python runs there.
       command: which python
   source: https://github.com/python/cpython/blob/HEAD/Doc/library/exceptions.rst
   examples:
@@ -96,7 +118,10 @@
     - '^(?:IO|OS)Error: \[Errno (?:2|13)\] (?P<detail>.*)'
     - 'python[\d.]*: (?P<detail>can''t open file .*)'
   advice:
-    - text: Check the path, which is relative to the job's working directory, and its permissions.
+    - text: Check {path|the path} and its permissions. A relative path starts at the job's working directory.
+      command: ls -ld {path}
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/python/cpython/blob/HEAD/Doc/library/exceptions.rst
   examples:
     match:
@@ -120,6 +145,7 @@
 - id: python.no-network
   cause: environment
   confidence: medium
+  blame: unknown
   explanation: the job could not reach a server outside the cluster
   patterns:
     - '(?:ConnectionError|URLError|gaierror|MaxRetryError|NewConnectionError|ConnectTimeout\w*|ProxyError|OSError)\b.*(?:Network is unreachable|Name or service not known|failure in name resolution|Max retries exceeded with url|couldn''t connect to ''http)'
@@ -149,6 +175,7 @@
 - id: python.child-failed
   cause: app-error
   confidence: low
+  blame: unknown
   explanation: a command that the program ran failed
   patterns:
     - 'CalledProcessError: (?P<detail>.*returned non-zero exit status.*)'
@@ -228,7 +255,7 @@
 
 - id: python.nfs-leftover
   role: harmless
-  excuses: &tracebacks [python.traceback, python.exception, python.import, python.missing-file]
+  excuses: &tracebacks [python.traceback, python.exception, python.other-exception, python.import, python.missing-file]
   explanation: a temporary file on NFS was still open when Python cleaned up
   patterns:
     - 'Device or resource busy: ''\S*\.nfs[0-9a-f]+'

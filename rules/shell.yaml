@@ -11,7 +11,9 @@
     - '(?P<detail>[^\s:]+) ?: (?:Kommando nicht gefunden|Befehl nicht gefunden|commande introuvable|orden no encontrada|no se encontró la orden|comando no encontrado|comando não encontrado|comando non trovato|未找到命令|コマンドが見つかりません|команда не найдена)'
     - 'env: .?(?P<detail>[\w.-]+).?: No such file or directory'
   advice:
-    - text: Load the module or activate the environment that provides it, in the job script itself. Check its spelling and PATH.
+    - text: Load the module or activate the environment that provides {detail|it}, in the job script itself. Check its spelling and PATH.
+  doubt:
+    - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
   source: https://github.com/bminor/bash/blob/HEAD/execute_cmd.c
   examples:
     match:
@@ -27,7 +29,10 @@
     - '(?:line \d+|\bbash|\bsh: \d+|\.sh: \d+): (?:cd: |source: |\.: )?(?P<detail>[^:]+: (?:No such file or directory|Permission denied|Is a directory|Not a directory))$'
     - ': \d+: (?P<detail>(?:can''t cd to|cannot open|cannot create) \S+)'
   advice:
-    - text: Check the path, which is relative to the job's working directory, and its permissions.
+    - text: Check {path|the path} and its permissions. A relative path starts at the job's working directory.
+      command: ls -ld {path}
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/bminor/bash/blob/HEAD/execute_cmd.c
   examples:
     match:
@@ -56,7 +61,7 @@
     - 'Exec format error'
   advice:
     - text: Compare the program with the node, and rebuild it there.
-      command: file PROGRAM; uname -m
+      command: file {program}; uname -m
   source: https://github.com/bminor/bash/blob/HEAD/execute_cmd.c
   examples:
     match:

@@ -5,6 +5,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: user
   explanation: the program crashed with a segmentation fault
   patterns:
     - '(?i)segmentation (?:fault|violation)'
@@ -33,6 +34,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: unknown
   explanation: the program died of a bus error
   patterns:
     - '\bBus error\b'
@@ -41,6 +43,8 @@
     - '(?i)\bhandlers? (?:for|is|was)|PCIe Bus'
   advice:
     - text: A mapped file or the program itself may have been replaced while it ran, /dev/shm may be full, or the job may be at its memory limit.
+  doubt:
+    - text: A failing filesystem or memory also causes it. If it happens once, or on one node only, tell the administrators the node and the time.
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/generic/siglist.h
   examples:
     match:
@@ -53,6 +57,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: user
   explanation: the program died of an arithmetic error
   patterns:
     - '(?i)\bfloating[- ]point exception\b'
@@ -93,6 +98,7 @@
   role: aftermath
   confidence: medium
   general: true
+  blame: unknown
   explanation: the program aborted
   patterns:
     - '\d+ Aborted\b'

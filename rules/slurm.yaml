@@ -46,14 +46,14 @@
       - 'slurmstepd: error: *** JOB 4102 ON n08 CANCELLED AT 2026-03-02T10:44:44 DUE TO PREEMPTION ***'
 
 - id: slurm.requeued
-  cause: preempted
+  cause: cancelled
   role: ending
   confidence: medium
   explanation: Slurm stopped the job and put it back in the queue
   patterns:
     - '\*\*\* (?:JOB|STEP) (?P<job>\d+)\S* (?:ON \S+ )?CANCELLED AT (?P<time>\S+) DUE TO JOB REQUEUE'
   advice:
-    - text: It will run again by itself. Its accounting record tells whether it was preempted or a node failed.
+    - text: It will run again by itself. Its accounting record tells whether a person requeued it, it was preempted or a node failed.
   source: https://github.com/SchedMD/slurm/blob/HEAD/src/slurmd/slurmstepd/req.c
   examples:
     match:
@@ -206,6 +206,8 @@
     - '/slurm_script: '
   advice:
     - text: Check the program's path, that it is executable, and that it exists on the compute nodes.
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/SchedMD/slurm/blob/HEAD/src/slurmd/slurmstepd/task.c
   examples:
     match:
@@ -217,11 +219,14 @@
 - id: slurm.chdir
   cause: environment
   severity: warning
+  blame: unknown
   explanation: the working directory cannot be reached on the node
   patterns:
     - 'ouldn''t chdir to .(?P<detail>[^'']+)'': (?:No such file|Permission denied|Not a directory)'
   advice:
     - text: Submit from a directory that the compute nodes mount, or give one with --chdir.
+  doubt:
+    - text: 'If the path exists on the login node, the job''s node may have lacked that filesystem: tell the administrators the node and the time.'
   source: https://github.com/SchedMD/slurm/blob/HEAD/src/slurmd/slurmstepd/task.c
   examples:
     match:
@@ -442,7 +447,7 @@
   severity: fatal
   explanation: a task crashed
   patterns:
-    - 'error: (?P<node>[^\s:]+): tasks? (?P<rank>\d+)\S*: (?P<detail>Segmentation fault|Bus error|Floating point exception|Trace/breakpoint trap|Bad system call)'
+    - 'error: (?P<node>[^\s:]+): tasks? (?P<rank>\d+)\S*: (?P<detail>Segmentation fault|Floating point exception|Trace/breakpoint trap|Bad system call)'
   advice:
     - text: Build with -g, allow core files, and read the backtrace in gdb.
       command: ulimit -c unlimited
@@ -453,11 +458,29 @@
     no_match:
       - 'srun: error: n02: task 0: Killed'
 
+- id: slurm.task-bus-error
+  cause: app-crash
+  confidence: medium
+  severity: fatal
+  blame: unknown
+  explanation: a task died of a bus error
+  patterns:
+    - 'error: (?P<node>[^\s:]+): tasks? (?P<rank>\d+)\S*: Bus error'
+  advice:
+    - text: A mapped file or the program itself may have been replaced while it ran, /dev/shm may be full, or the job may be at its memory limit.
+  doubt:
+    - text: A failing filesystem or memory also causes it. If it happens once, or on one node only, tell the administrators about {node|the node}.
+  source: https://github.com/SchedMD/slurm/blob/HEAD/src/srun/launch.c
+  examples:
+    match:
+      - 'srun: error: n02: task 4: Bus error (core dumped)'
+
 - id: slurm.task-aborted
   cause: app-crash
   role: aftermath
   confidence: medium
   severity: fatal
+  blame: unknown
   explanation: a task aborted
   patterns:
     - 'error: (?P<node>[^\s:]+): tasks? (?P<rank>\d+)\S*: Aborted'
@@ -473,7 +496,7 @@
   severity: fatal
   explanation: a task exited with an error, and the output does not say why
   patterns:
-    - 'error: (?P<node>[^\s:]+): tasks? (?P<rank>\d+)\S*: Exited with exit code'
+    - 'error: (?P<node>[^\s:]+): tasks? (?P<rank>\d+)\S*: Exited with exit code ?(?P<exit>\d*)'
   source: https://github.com/SchedMD/slurm/blob/HEAD/src/srun/launch.c
   examples:
     match:

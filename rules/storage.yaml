@@ -4,13 +4,13 @@
   cause: filesystem
   explanation: "a file's handle went stale: the filesystem dropped this node, or another node removed the file"
   patterns:
-    - '[Ss]tale (?:NFS )?file handle'
+    - '(?i)stale (?:NFS )?file handle'
     - '\bESTALE\b'
     - 'Veraltete Dateizugriffsnummer|Panne d''accès au fichier'
   unless:
     - '(?i)\bwarn|ignor'
   advice: &storage
-    - text: Resubmit. If it happens again, tell the administrators the path, the node and the time.
+    - text: Resubmit. If it happens again, tell the administrators the node, the time and {path|the path}.
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
@@ -22,7 +22,7 @@
   cause: filesystem
   explanation: the node lost its connection to the filesystem
   patterns:
-    - '[Cc]annot send after transport endpoint shutdown'
+    - '(?i)cannot send after transport endpoint shutdown'
     - '[''"/].*[Tt]ransport endpoint is not connected|Transport endpoint is not connected: [''"]?/'
     - 'This client was evicted by'
     - '(?:\] |: )Host is down: [''"]?/'
@@ -44,10 +44,10 @@
   explanation: reading or writing a file failed
   patterns:
     - '\[Errno (?:5|121)\]'
-    - '(?::|-|=|\() ?[''"]?(?:[Ii]nput/output|[Rr]emote I/O) error'
-    - '(?:\] |: )(?:Structure needs cleaning|Communication error on send)'
+    - '(?::|-|=|\() ?[''"]?(?i:input/output error|remote I/O error)'
+    - '(?i)(?:\] |: )(?:Structure needs cleaning|Communication error on send)'
     - 'forrtl: Input/output error'
-    - '(?:\] |: )Input/Output [Ee]rror|\bdisk I/O error|Eingabe-/Ausgabefehler|Erreur d''entrée/sortie|输入/输出错误'
+    - '\bdisk I/O error|Eingabe-/Ausgabefehler|Erreur d''entrée/sortie|输入/输出错误'
     - '(?:error|errno)[ =:]+5\b.*Input/output error'
   unless:
     - '(?i)\bOFI\b|MPIDI|\bUCX|\buc[pt]_|\bibv_|\bfi_\w+|libfabric|NCCL|cxil?_|\bwarn|ignor|tty|/dev/|nvidia|stdin|standard input|\bread: read error|rtsp|https?://'
@@ -117,6 +117,8 @@
   cause: app-error
   confidence: low
   severity: warning
+  context: below
+  blame: unknown
   explanation: HDF5 or NetCDF reported an error
   patterns:
     - 'HDF5-DIAG: Error detected in'

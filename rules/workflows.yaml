@@ -5,6 +5,8 @@
   cause: app-error
   role: aftermath
   confidence: medium
+  context: below
+  blame: unknown
   explanation: a task of the workflow failed
   patterns:
     - 'Error executing process > ''(?P<detail>[^'']+)'
@@ -57,6 +59,8 @@
   cause: app-error
   role: aftermath
   confidence: medium
+  context: below
+  blame: unknown
   explanation: a job of the workflow failed
   patterns:
     - '^Error in (?:rule|group) (?P<detail>[\w-]+):'
@@ -99,6 +103,7 @@
 
 - id: snakemake.missing-input
   cause: environment
+  context: below
   explanation: a file that the workflow needs is missing, or its directory is locked
   patterns:
     - 'MissingInputException'
@@ -113,6 +118,7 @@
 - id: snakemake.missing-output
   cause: app-error
   confidence: medium
+  context: below
   explanation: a job of the workflow did not write its output
   patterns:
     - 'MissingOutputException'
@@ -127,6 +133,7 @@
   cause: app-error
   role: aftermath
   confidence: medium
+  blame: unknown
   explanation: a job of the workflow failed
   patterns:
     - 'exited with return code \d+ which has not been declared as a valid return code'
@@ -143,6 +150,7 @@
   confidence: medium
   severity: fatal
   general: true
+  blame: user
   explanation: the tool refused its input
   patterns:
     - 'A USER ERROR has occurred: (?P<detail>.+)'

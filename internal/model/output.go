@@ -23,7 +23,7 @@ type OutputFile struct {
 	Skipped int64 `json:"skipped,omitempty"`
 	// Lines is how many lines were read.
 	Lines int64 `json:"lines"`
-	// Progress is how many of them were ordinary output: see Line.
+	// Progress is how many of them showed the program at work: see Line.
 	Progress int64 `json:"progress,omitempty"`
 	// Bookmark is where to go on reading, if the attempt still ran.
 	Bookmark Bookmark `json:"bookmark,omitzero"`
@@ -48,8 +48,8 @@ type Line struct {
 	Number int64  `json:"number,omitempty"` // from 1; 0 if a skipped part hides it
 	Offset int64  `json:"offset"`           // grows through the file, so it orders lines
 	Text   string `json:"text"`
-	// Progress counts the lines of ordinary output that follow it: those that no
-	// rule matched, and that look like neither an error nor a stack trace.
+	// Progress counts the lines after it that show the program at work. Errors,
+	// stack traces and what scripts print at their end are not among them.
 	Progress int64 `json:"progress,omitempty"`
 }
 
@@ -65,6 +65,15 @@ type Match struct {
 	Limit  string    `json:"limit,omitempty"` // likewise
 	Job    string    `json:"job,omitempty"`
 	Detail string    `json:"detail,omitempty"`
+	Exit   string    `json:"exit,omitempty"` // a command's exit code
+	// Context holds the neighbouring lines that belong to the message, in their order.
+	Context []ContextLine `json:"context,omitempty"`
+}
+
+// ContextLine is a line that is quoted with a match.
+type ContextLine struct {
+	Distance int64  `json:"distance"` // in lines; negative above the match
+	Text     string `json:"text"`
 }
 
 // Finding is every match of one rule in one file, folded.

@@ -28,6 +28,16 @@ const (
 	SeverityFatal   Severity = "fatal"   // a process died
 )
 
+// Context says where a message's reason stands, if not in its own line.
+type Context string
+
+// The places.
+const (
+	ContextAbove Context = "above" // it is printed after the reason, as an abort's banner is
+	ContextBelow Context = "below" // it heads the reason
+	ContextBox   Context = "box"   // the two share a frame of punctuation
+)
+
 // Medium is the kind of text that a rule applies to.
 type Medium string
 
@@ -42,7 +52,7 @@ type Rule struct {
 	ID     RuleID `json:"id" yaml:"id"`
 	Medium Medium `json:"medium" yaml:"medium"` // output, unless given
 	// Patterns are RE2, matched against one cleaned line. Named groups are the
-	// captures: node, peer, rank, device, bytes, limit, job, time, detail. The node
+	// captures: node, peer, rank, device, bytes, limit, job, time, detail, exit. The node
 	// is who reports, and the peer is who is accused.
 	Patterns []string `json:"patterns" yaml:"patterns"`
 	// Unless holds patterns that keep the rule from matching a line.
@@ -57,6 +67,8 @@ type Rule struct {
 	// Late marks a message that is printed only when its step ends, so that it
 	// outranks the errors before it.
 	Late bool `json:"late,omitempty" yaml:"late"`
+	// Context says which neighbouring lines are quoted with the message.
+	Context Context `json:"context,omitempty" yaml:"context"`
 	// Overflow is the cause if the captured bytes are negative or absurd: app-error, unless given.
 	Overflow Cause `json:"overflow,omitempty" yaml:"overflow"`
 	// Needs makes the rule count only if one of these matched in the same file.
@@ -70,8 +82,10 @@ type Rule struct {
 	Confidence  Confidence `json:"confidence" yaml:"confidence"`
 	Explanation string     `json:"explanation" yaml:"explanation"`
 	Advice      []Advice   `json:"advice,omitempty" yaml:"advice"`
-	Source      string     `json:"source,omitempty" yaml:"source"` // a link
-	Examples    Examples   `json:"examples" yaml:"examples"`
+	// Doubt says when the fault is not the user's, and what would settle that.
+	Doubt    []Advice `json:"doubt,omitempty" yaml:"doubt"`
+	Source   string   `json:"source,omitempty" yaml:"source"` // a link
+	Examples Examples `json:"examples" yaml:"examples"`
 
 	// Origin is where the rule is written. The loader sets it.
 	Origin RuleOrigin `json:"origin" yaml:"-"`

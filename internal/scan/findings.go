@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"inquest/internal/model"
 )
@@ -12,25 +11,21 @@ import (
 // place is where a line stands in its file.
 type place struct {
 	number, offset int64
-	progress       int64 // lines of ordinary output before it
+	index          int64 // among the lines that were read
+	counts               // of the output before it
 }
 
 // savedLine is a copy of a claimed line. Most are overwritten by a later one, so
 // quoting waits until the end.
 type savedLine struct {
 	place
-	line  []byte
-	claim claim
+	text   []byte
+	claim  claim
+	window window
 }
 
 func (s *savedLine) set(at place, line []byte, c *claim) {
-	s.place, s.line, s.claim = at, append(s.line[:0], line...), *c
-}
-
-func (s *savedLine) match(end place, zone *time.Location) model.Match {
-	match := newMatch(s.line, &s.claim, zone)
-	match.Number, match.Offset, match.Progress = s.number, s.offset, max(0, end.progress-s.progress)
-	return match
+	s.place, s.text, s.claim, s.window.filled = at, append(s.text[:0], line...), *c, false
 }
 
 // ruleMatches gathers the matches of one rule.
@@ -60,13 +55,13 @@ func (f *ruleMatches) absorb(later *ruleMatches, budget *budget) {
 	f.peers.absorb(&later.peers, budget)
 }
 
-func (f *ruleMatches) finding(end place, names *nameTable, zone *time.Location) model.Finding {
+func (f *ruleMatches) finding(q *quoter, names *nameTable) model.Finding {
 	finding := model.Finding{
-		Rule: f.first.claim.rule.ID, Count: f.count, First: f.first.match(end, zone),
+		Rule: f.first.claim.rule.ID, Count: f.count, First: q.match(&f.first),
 		Ranks: f.ranks.size(), Nodes: f.nodes.top(names), Peers: f.peers.top(names),
 	}
 	if f.count > 1 {
-		finding.Last = f.last.match(end, zone)
+		finding.Last = q.match(&f.last)
 	}
 	return finding
 }
@@ -108,7 +103,7 @@ func (p *part) absorb(later *part) {
 		p.matches[index].absorb(f, &p.budget)
 	}
 	for _, s := range later.notable.all() {
-		p.notable.add(s.place, s.line, &s.claim)
+		p.notable.add(s.place, s.text, &s.claim)
 	}
 	p.end = later.end
 	if later.signature.job != "" {
@@ -116,7 +111,7 @@ func (p *part) absorb(later *part) {
 	}
 }
 
-func (p *part) progress() int64 { return p.end.progress - p.start.progress }
+func (p *part) progress() int64 { return p.end.ordinary - p.start.ordinary }
 
 // has reports whether a rule with one of the roles matched.
 func (p *part) has(roles ...model.Role) bool {
@@ -128,13 +123,13 @@ func (p *part) has(roles ...model.Role) bool {
 	return false
 }
 
-func (p *part) findings(zone *time.Location) []model.Finding {
+func (p *part) findings(q *quoter) []model.Finding {
 	matches := slices.SortedFunc(maps.Values(p.matches), func(a, b *ruleMatches) int {
 		return cmp.Or(cmp.Compare(a.first.offset, b.first.offset), cmp.Compare(a.first.claim.index, b.first.claim.index))
 	})
 	var findings []model.Finding
 	for _, f := range matches {
-		findings = append(findings, f.finding(p.end, p.names, zone))
+		findings = append(findings, f.finding(q, p.names))
 	}
 	return findings
 }

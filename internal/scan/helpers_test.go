@@ -54,4 +54,4 @@ func outline(file model.OutputFile) string {
 	return strings.Join(found, " ")
 }
 
-func steps(n int) string { return strings.Repeat("step done, all is well\n", n) }
+func steps(n int) string { return strings.Repeat("step 7 done, all is well\n", n) }

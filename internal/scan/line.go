@@ -28,9 +28,10 @@ func newClaim(matched *ownedPattern, from int, places []int, prefixed captures) 
 // examination is all that a line means by itself.
 type examination struct {
 	// claims are those of the first tier that has any.
-	claims []claim
-	mark   *claim
-	kind   lineKind
+	claims   []claim
+	mark     *claim
+	kind     lineKind
+	indented bool
 }
 
 // lineMatcher examines one line after another.
@@ -64,7 +65,7 @@ func (p *lineMatcher) examine(line []byte) *examination {
 	}
 	p.line, p.ascii, p.prefixed = line, backtrack.Suits(line), captures{}
 	p.starts = skipPrefixes(line, &p.prefixed)
-	p.result = examination{claims: p.result.claims[:0], kind: kindOf(line, p.starts.message)}
+	p.result = examination{claims: p.result.claims[:0], kind: kindOf(line[p.starts.message:]), indented: isIndented(line[:p.starts.message])}
 	p.numbers = numbersRead{digits: p.numbers.digits[:0]}
 	p.restoreStepdName()
 	p.tryCandidates()

@@ -3,7 +3,6 @@ package scan
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"inquest/internal/model"
 )
@@ -51,7 +50,7 @@ type notables [strongError][]*savedLine
 
 func (n *notables) add(at place, line []byte, c *claim) {
 	kept := n[c.rule.weight-1]
-	oldest := slices.IndexFunc(kept, func(s *savedLine) bool { return sameShape(s.line, line) })
+	oldest := slices.IndexFunc(kept, func(s *savedLine) bool { return sameShape(s.text, line) })
 	if oldest < 0 && len(kept) < maxNotable {
 		oldest, kept = len(kept), append(kept, new(savedLine))
 	}
@@ -64,11 +63,11 @@ func (n *notables) add(at place, line []byte, c *claim) {
 // all returns the heavier lines last, and within a weight the later ones.
 func (n *notables) all() []*savedLine { return slices.Concat(n[:]...) }
 
-func (n *notables) lines(end place, zone *time.Location) []model.Line {
+func (n *notables) lines(q *quoter) []model.Line {
 	all := n.all()
 	var lines []model.Line
 	for _, s := range all[max(0, len(all)-maxNotable):] {
-		lines = append(lines, s.match(end, zone).Line)
+		lines = append(lines, q.match(s).Line)
 	}
 	slices.SortFunc(lines, func(a, b model.Line) int { return cmp.Compare(a.Offset, b.Offset) })
 	return lines

@@ -13,6 +13,7 @@ type Packed struct {
 
 type packedRule struct {
 	ID                  model.RuleID
+	Context             model.Context
 	Role                model.Role
 	General, Late, Site bool
 	Patterns, Unless    []packedPattern
@@ -29,7 +30,7 @@ func (c *Catalogue) Pack() Packed {
 	for _, r := range c.rules {
 		if r.Medium == model.MediumOutput {
 			packed.Rules = append(packed.Rules, packedRule{
-				ID: r.ID, Role: r.Role, General: r.General, Late: r.Late, Site: r.Origin.Site,
+				ID: r.ID, Role: r.Role, Context: r.Context, General: r.General, Late: r.Late, Site: r.Origin.Site,
 				Patterns: packPatterns(r.patterns), Unless: packPatterns(r.unless),
 			})
 		}
@@ -44,7 +45,7 @@ func (p Packed) Unpack() *Catalogue {
 	for i, r := range p.Rules {
 		rules[i] = &rule{
 			Rule: model.Rule{
-				ID: r.ID, Medium: model.MediumOutput, Role: r.Role, General: r.General, Late: r.Late,
+				ID: r.ID, Medium: model.MediumOutput, Role: r.Role, Context: r.Context, General: r.General, Late: r.Late,
 				Origin: model.RuleOrigin{Site: r.Site},
 			},
 			patterns: unpackPatterns(r.Patterns), unless: unpackPatterns(r.Unless),

@@ -27,11 +27,12 @@ const (
 	captureJob
 	captureTime
 	captureDetail
+	captureExit
 	captureCount
 )
 
 func captureNames() []string {
-	return []string{"node", "peer", "rank", "device", "bytes", "limit", "job", "time", "detail"}
+	return []string{"node", "peer", "rank", "device", "bytes", "limit", "job", "time", "detail", "exit"}
 }
 
 // span is a part of a line. It is empty if nothing was captured.

@@ -1,73 +1,65 @@
 package scan
 
-import "bytes"
-
 const (
 	// inspectLength is for how many lines after a message each line is looked at, to
-	// tell its stack trace from ordinary output. Later ones are merely counted.
+	// tell its stack trace and the script's ending from work. Later ones are merely counted.
 	inspectLength = 128
 	// maxContinuation is how many indented lines may continue a message or a frame.
 	maxContinuation = 8
+	// reportLength is how many lines after one of a closing report are taken for more of it.
+	reportLength = 8
+	// prosePerStep lines with no number are as much evidence of work as one with.
+	prosePerStep = 5
 	// Open MPI sets its help texts between rulers.
 	helpRulerLength = 74
 	maxHelpLength   = 25
 )
 
-// progress counts lines of ordinary output, by which a job shows that it went on.
+// counts measures the output up to some place.
+type counts struct {
+	ordinary int64 // lines that are no message, no part of one, and no listing
+	work     int64 // those of them that show the program at work
+}
+
+// progress counts the lines by which a job shows that it went on.
 type progress struct {
-	count int64
+	counts
 
 	inspect      int // lines that are still to be looked at
 	continuation int // indented lines that would still continue the last one
+	reportLeft   int
+	prose        int
 	// helpStart is the count at the latest message or ruler, and helpLeft the
 	// lines within which a ruler would show what followed to be a help text.
-	helpStart int64
+	helpStart counts
 	helpLeft  int
 }
 
-// lineKind is what a line looks like, whatever it says.
-type lineKind uint8
-
-const (
-	plainLine lineKind = iota
-	indentedLine
-	blankLine // or a row of punctuation
-	frameLine
-	helpRuler
-	reportRuler
-)
-
-// kindOf takes a line, and where its message begins.
-func kindOf(line []byte, start int) lineKind {
-	switch message := line[start:]; {
-	case isRuler(message, helpRulerLength):
-		return helpRuler
-	case isRuler(message, reportRulerLength):
-		return reportRuler
-	case !hasWords(message):
-		return blankLine
-	case isFrame(message):
-		return frameLine
-	case isIndented(line[:start]):
-		return indentedLine
-	default:
-		return plainLine
-	}
+// pass counts lines that were not looked at.
+func (p *progress) pass(lines int64) {
+	p.ordinary += lines
+	p.work += lines
 }
 
-// message notes a line that a rule claimed. Healthy output may be full of
-// harmless ones, so those do not make the lines after them worth a look.
-func (p *progress) message(harmless bool) {
-	if !harmless {
-		p.inspect = inspectLength
+// message notes a line that a rule claimed, and that may tell of a failure.
+func (p *progress) message() {
+	p.inspect, p.reportLeft, p.prose = inspectLength, 0, 0
+	p.continuation, p.helpStart, p.helpLeft = maxContinuation, p.counts, maxHelpLength
+}
+
+// notice notes a claimed line that healthy output may be full of. A logger's
+// INFO line is one, and may report work.
+func (p *progress) notice(showsWork bool) {
+	if showsWork {
+		p.work++
 	}
-	p.continuation, p.helpStart, p.helpLeft = maxContinuation, p.count, maxHelpLength
+	p.continuation, p.helpStart, p.helpLeft = maxContinuation, p.counts, maxHelpLength
 }
 
 // other notes any other line, and reports whether it is ordinary output.
-func (p *progress) other(kind lineKind) bool {
+func (p *progress) other(kind lineKind, indented bool) bool {
 	if p.inspect == 0 {
-		p.count++
+		p.pass(1)
 		return true
 	}
 	p.inspect--
@@ -75,80 +67,39 @@ func (p *progress) other(kind lineKind) bool {
 	switch {
 	case kind == helpRuler:
 		if p.helpLeft >= 0 {
-			p.count = p.helpStart
+			p.counts = p.helpStart
 		}
-		p.helpStart, p.helpLeft = p.count, maxHelpLength
+		p.helpStart, p.helpLeft = p.counts, maxHelpLength
 	case kind == blankLine || kind == reportRuler:
 	case kind == frameLine:
 		p.inspect, p.continuation = inspectLength, maxContinuation
-	case kind == indentedLine && p.continuation > 0:
+	case indented && p.continuation > 0:
 		p.continuation--
+	case kind == listingLine:
+		p.continuation, p.inspect, p.reportLeft = 0, inspectLength, reportLength
 	default:
 		p.continuation = 0
-		p.count++
+		p.ordinary++
+		p.countWork(kind)
 		return true
 	}
 	return false
 }
 
-func isRuler(message []byte, length int) bool {
-	return len(message) == length && message[0] == '-' && bytes.Count(message, []byte("-")) == length
-}
-
-func hasWords(message []byte) bool {
-	for _, c := range message {
-		if isLetter(c) || isDigit(c) || c >= 0x80 {
-			return true
+func (p *progress) countWork(kind lineKind) {
+	switch {
+	case kind == stepLine:
+		p.work++
+		p.reportLeft = 0
+	case kind == accountingLine:
+		p.reportLeft = reportLength
+	case p.reportLeft > 0:
+		p.reportLeft--
+	case kind == figureLine:
+		p.work++
+	default:
+		if p.prose++; p.prose%prosePerStep == 0 {
+			p.work++
 		}
 	}
-	return false
 }
-
-func isIndented(prefix []byte) bool {
-	return bytes.HasSuffix(prefix, []byte("  ")) || bytes.HasSuffix(prefix, []byte("\t"))
-}
-
-// isFrame knows the stack traces of Python, Java, Julia, gdb, glibc, UCX,
-// PyTorch, MPICH and the Fortran runtimes.
-func isFrame(message []byte) bool {
-	c := cursor{line: message}
-	switch c.peek() {
-	case 'F':
-		return c.skip(`File "`)
-	case 'T':
-		return c.skip("Traceback (")
-	case 'I':
-		return c.skip("Image      ")
-	case '#':
-		return c.shape("#9")
-	case '@':
-		return c.skip("@ ")
-	case 'a', 'f':
-		if c.skip("at ") || c.skip("frame #") {
-			return true
-		}
-	case 'M', 'P':
-		if c.skip("MPI") || c.skip("PMPI") {
-			return bytes.Contains(message, []byte(".:")) || bytes.Contains(message, []byte("):"))
-		}
-	}
-	return hasAddress(message)
-}
-
-// hasAddress looks for "0x" and three hex digits, or Intel Fortran's bare program counter.
-func hasAddress(message []byte) bool {
-	for rest := message; ; {
-		at := bytes.IndexByte(rest, 'x')
-		if at < 0 {
-			break
-		}
-		if at > 0 && rest[at-1] == '0' && at+3 < len(rest) && isHex(rest[at+1]) && isHex(rest[at+2]) && isHex(rest[at+3]) {
-			return true
-		}
-		rest = rest[at+1:]
-	}
-	const imageWidth = 17 // the column that Intel Fortran cuts a file's name to
-	return len(message) > imageWidth+6 && string(message[imageWidth:imageWidth+6]) == "  0000"
-}
-
-func isHex(c byte) bool { return isDigit(c) || (c|0x20)-'a' < 6 }

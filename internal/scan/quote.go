@@ -17,6 +17,26 @@ const (
 	quoteLead = 150
 )
 
+// quoter turns the lines that one part has saved into matches.
+type quoter struct {
+	lineMatcher *lineMatcher
+	start, end  place
+	zone        *time.Location
+}
+
+func (q *quoter) match(saved *savedLine) model.Match {
+	match := newMatch(saved.text, &saved.claim, q.zone)
+	match.Number, match.Offset, match.Progress = saved.number, saved.offset, max(0, q.end.work-saved.work)
+	if !saved.window.filled {
+		return match
+	}
+	for _, n := range q.context(saved) {
+		text := excerpt(safetext.Redact(string(n.text)), 0)
+		match.Context = append(match.Context, model.ContextLine{Distance: n.distance, Text: text})
+	}
+	return match
+}
+
 // newMatch quotes a line and its captures, without their secrets.
 func newMatch(line []byte, c *claim, zone *time.Location) model.Match {
 	secrets := safetext.FindSecrets(string(line))
@@ -28,6 +48,7 @@ func newMatch(line []byte, c *claim, zone *time.Location) model.Match {
 		Time: parseTime(string(c.found[captureTime].of(line)), zone),
 		Node: text(captureNode), Peer: text(capturePeer), Rank: text(captureRank), Device: text(captureDevice),
 		Bytes: text(captureBytes), Limit: text(captureLimit), Job: text(captureJob), Detail: text(captureDetail),
+		Exit: text(captureExit),
 	}
 }
 

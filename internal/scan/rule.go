@@ -76,6 +76,9 @@ func (e entry) validate(r *model.Rule) error {
 		kinds := []model.IncidentKind{model.IncidentNode, model.IncidentLink, model.IncidentSwitch}
 		failures = append(failures, checkChoice(e, "incident", r.Incident, kinds))
 	}
+	if r.Context != "" {
+		failures = append(failures, checkChoice(e, "context", r.Context, []model.Context{model.ContextAbove, model.ContextBelow, model.ContextBox}))
+	}
 	if r.Overflow != "" {
 		failures = append(failures, checkChoice(e, "overflow", r.Overflow, model.Causes()))
 	}

@@ -84,6 +84,7 @@ func (s *scanner) read(text io.Reader) error {
 		held = copy(carried[:], chunk[resume:])
 		if cleaned := clean(chunk[:end]); len(cleaned) > 0 {
 			s.scanChunk(cleaned)
+			s.fillWindows(cleaned)
 			inLine = cleaned[len(cleaned)-1] != '\n'
 		}
 		s.offset += int64(resume)
@@ -135,9 +136,12 @@ func (s *scanner) result(options Options) (Result, error) {
 	if wanted == nil {
 		return result, ErrNotTheirs
 	}
-	result.Progress = wanted.progress()
-	result.Findings = wanted.findings(s.zone)
-	result.Notable = wanted.notable.lines(wanted.end, s.zone)
+	q := &quoter{start: wanted.start, end: wanted.end, zone: s.zone}
+	q.lineMatcher, _ = s.matcher.lineMatchers.Get().(*lineMatcher)
+	defer s.matcher.lineMatchers.Put(q.lineMatcher)
+	result.Progress = wanted.end.work - wanted.start.work
+	result.Findings = wanted.findings(q)
+	result.Notable = wanted.notable.lines(q)
 	result.Signed = options.Run.owns(wanted.signature) == own
 	return result, nil
 }

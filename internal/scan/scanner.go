@@ -23,10 +23,12 @@ type scanner struct {
 	progress    progress
 	report      report
 
-	offset      int64 // of the chunk
-	lines       int64 // that have ended
-	linesBefore int64 // the extent
-	numbered    bool  // false once a part was skipped
+	offset      int64  // of the chunk
+	lines       int64  // that have ended
+	linesBefore int64  // the extent
+	numbered    bool   // false once a part was skipped
+	resumed     int64  // where the last skip ended
+	tail        []byte // the text just before the chunk
 	// nextReturn is where in the chunk the next carriage return is. It ends a
 	// message but no line: that is how progress bars redraw themselves.
 	nextReturn int
@@ -48,16 +50,20 @@ func (c *Catalogue) newScanner(options Options) *scanner {
 func (s *scanner) begin(extent Extent) {
 	s.offset, s.lines, s.linesBefore = extent.From, extent.LinesBefore, extent.LinesBefore
 	s.numbered = extent.From == 0 || extent.LinesBefore > 0
+	if extent.From > 0 {
+		s.progress.inspect = inspectLength // an error may have come just before
+	}
 }
 
 // skipTo notes that the next chunk does not follow the last.
 func (s *scanner) skipTo(offset int64) {
 	s.offset, s.numbered, s.report = offset, false, report{}
-	s.beforeError, s.sawError = -s.progress.count, false
+	s.resumed, s.tail = offset, nil
+	s.beforeError, s.sawError = -s.progress.ordinary, false
 }
 
 func (s *scanner) place(at int) place {
-	p := place{offset: s.offset + int64(at), progress: s.progress.count}
+	p := place{offset: s.offset + int64(at), index: s.lines, counts: s.progress.counts}
 	if s.numbered {
 		p.number = s.lines + 1
 	}
@@ -89,7 +95,7 @@ func (s *scanner) passOver(text []byte, at int) int {
 	}
 	count := int64(bytes.Count(text[at:start], []byte("\n")))
 	s.lines += count
-	s.progress.count += count
+	s.progress.pass(count)
 	return start
 }
 
@@ -134,7 +140,7 @@ func (s *scanner) take(line []byte, at int, endsLine bool) {
 	case len(seen.claims) > 0:
 		s.takeClaims(line, seen, here)
 	case !endsLine || seen.mark != nil || s.report.open():
-	case s.progress.other(seen.kind):
+	case s.progress.other(seen.kind, seen.indented):
 		s.splitter.ordinaryLine(here)
 	}
 }
@@ -152,9 +158,13 @@ func (s *scanner) takeClaims(line []byte, seen *examination, at place) {
 		s.splitter.ordinaryLine(at)
 	}
 	if !s.sawError && first.Role != model.RoleHarmless && first.Role != model.RoleRecovery && first.weight == 0 {
-		s.beforeError, s.sawError = s.beforeError+at.progress, true
+		s.beforeError, s.sawError = s.beforeError+at.ordinary, true
 	}
-	s.progress.message(first.Role == model.RoleHarmless)
+	if first.Role == model.RoleHarmless || first.Role == model.RoleRecovery {
+		s.progress.notice(first.General && seen.kind == stepLine)
+	} else {
+		s.progress.message()
+	}
 	for i := range claims {
 		s.splitter.current.add(at, line, &claims[i])
 	}

@@ -66,7 +66,7 @@ func (s *slot) learn(line []byte, result *examination, read numbersRead) {
 	}
 	t := s.template
 	t.length, t.words, t.addresses = len(line), t.words[:0], t.addresses[:0]
-	t.examination = examination{claims: append(t.claims[:0], result.claims...), kind: result.kind}
+	t.examination = examination{claims: append(t.claims[:0], result.claims...), kind: result.kind, indented: result.indented}
 	if result.mark != nil {
 		t.mark = new(*result.mark)
 	}

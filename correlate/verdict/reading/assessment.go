@@ -19,7 +19,7 @@ type assessment struct {
 	hasText bool
 }
 
-// A unmatchedLine looks like an error, but no rule knows it.
+// An unmatchedLine looks like an error, but no rule knows it.
 type unmatchedLine struct {
 	file *model.OutputFile
 	model.Line
@@ -32,6 +32,7 @@ func assess(output model.Output, book model.RuleBook) *assessment {
 	}
 	a.prioritize()
 	a.unmatched = slices.DeleteFunc(a.unmatched, a.isPassed)
+	a.explainExit()
 	return a
 }
 
@@ -95,6 +96,17 @@ func (a *assessment) best() *candidate {
 		return nil
 	}
 	return a.candidates[0]
+}
+
+// earliest returns the first sign of the failure, or nil.
+func (a *assessment) earliest() *candidate {
+	var first *candidate
+	for _, c := range a.candidates {
+		if !c.recovered && !c.rule.Late && (first == nil || c.precedes(first)) {
+			first = c
+		}
+	}
+	return first
 }
 
 // failsAfter reports whether some other sign of failure follows c.

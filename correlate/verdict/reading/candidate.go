@@ -14,7 +14,11 @@ type candidate struct {
 	// match is the finding's first, or its last if the job got past the first.
 	match model.Match
 
-	cause      model.Cause
+	// These are the rule's, unless the neighbouring lines or an exit code say more.
+	cause       model.Cause
+	explanation string
+	advice      []model.Advice
+
 	overflowed bool // it asked for a size that no machine has
 	recovered  bool
 	priority   priority
@@ -22,6 +26,7 @@ type candidate struct {
 
 func newCandidate(rule *model.Rule, file *model.OutputFile, finding *model.Finding) *candidate {
 	c := &candidate{rule: rule, file: file, finding: finding, match: finding.First, cause: cmp.Or(rule.Cause, model.CauseUnknown)}
+	c.explanation, c.advice = rule.Explanation, rule.Advice
 	if isAllocationFailure(c.cause) && isAbsurd(c.match.Bytes) {
 		c.overflowed = true
 		c.cause = cmp.Or(rule.Overflow, model.CauseAppError)

@@ -9,58 +9,118 @@ import (
 	"inquest/internal/model"
 )
 
-// How much a verdict quotes and advises.
+// How much a verdict quotes, apart from the lines that belong to a message.
 const (
-	maxQuotedCandidates = 4
+	maxQuotedCandidates = 5
 	maxQuotedUnmatched  = 4
-	maxAdvice           = 4
+	// maxUnmatchedBesideRule is for a cause that a catch-all gave.
+	maxUnmatchedBesideRule = 2
 )
+
+// quotation collects evidence, each line once.
+type quotation struct {
+	evidence []model.Evidence
+	texts    []string // without the count of repeats
+}
+
+func (q *quotation) addLine(file *model.OutputFile, number int64, text string) *model.Evidence {
+	for i, e := range q.evidence {
+		if e.File == file.Path && q.texts[i] == text {
+			return &q.evidence[i]
+		}
+	}
+	q.texts = append(q.texts, text)
+	q.evidence = append(q.evidence, model.Evidence{Source: model.SourceOutput, File: file.Path, Line: number, Text: text})
+	return &q.evidence[len(q.evidence)-1]
+}
+
+// addMatch quotes a match among the lines of its context that are given.
+func (q *quotation) addMatch(c *candidate, match model.Match, context []model.ContextLine, suffix string) {
+	addContext := func(below bool) {
+		for _, line := range context {
+			if number := match.Number + line.Distance; line.Distance > 0 == below {
+				q.addLine(c.file, number*min(match.Number, 1), line.Text)
+			}
+		}
+	}
+	addContext(false)
+	if e := q.addLine(c.file, match.Number, match.Text); e.Rule == "" {
+		e.Time, e.Node, e.Rule, e.Text = match.Time, match.Node, c.rule.ID, match.Text+suffix
+	}
+	addContext(true)
+}
 
 // evidence quotes the best candidate first, then what agrees with it, the scheduler's
 // ending and the strongest of the rest. Where the cause is in doubt it adds the
 // lines that no rule knows.
 func (a *assessment) evidence(best *candidate) []model.Evidence {
-	var quoted []*candidate
+	var q quotation
+	unsure := best == nil || best.priority <= priorityHint
+	for _, c := range a.quoted(best) {
+		var context []model.ContextLine
+		if c == best || !c.is(model.RoleAftermath) && (unsure || c.cause == best.cause) || unsure && c == a.earliest() {
+			context = c.match.Context
+		}
+		// A catch-all's last line may be another error, as in a chain of exceptions.
+		if last := c.last(); c.rule.General && !c.is(model.RoleAftermath) && withoutDigits(last.Detail) != withoutDigits(c.match.Detail) {
+			q.addMatch(c, c.match, context, "")
+			q.addMatch(c, last, nil, "")
+		} else {
+			q.addMatch(c, c.match, context, c.repeats())
+		}
+	}
+	wanted := 0
+	if unsure {
+		wanted = maxQuotedUnmatched
+	} else if best.rule.General {
+		wanted = maxUnmatchedBesideRule
+	}
+	for _, line := range a.unmatched[:min(len(a.unmatched), wanted)] {
+		q.addLine(line.file, line.Number, line.Text)
+	}
+	return q.evidence
+}
+
+// quoted picks the candidates to quote, one for each line.
+func (a *assessment) quoted(best *candidate) []*candidate {
+	var list []*candidate
 	if best != nil {
-		quoted = a.agreeing(best)
-		quoted = quoted[:min(len(quoted), maxQuotedCandidates-1)]
+		list = a.agreeing(best)
+		list = list[:min(len(list), maxQuotedCandidates-2)]
 	}
 	if a.ending != nil {
-		quoted = append(quoted, a.ending)
+		list = append(list, a.ending)
+	}
+	if first := a.earliest(); first != nil && (best == nil || best.priority <= priorityHint) {
+		list = append(list, first)
 	}
 	for _, c := range a.candidates {
 		if !c.recovered || best == nil || best.cause == model.CauseUnknown {
-			quoted = append(quoted, c)
+			list = append(list, c)
 		}
 	}
-	evidence := quote(quoted)
-	if best == nil || best.priority <= priorityHint {
-		for _, line := range a.unmatched[:min(len(a.unmatched), maxQuotedUnmatched)] {
-			evidence = append(evidence, model.Evidence{Source: model.SourceOutput, File: line.file.Path, Line: line.Number, Text: line.Text})
+	return distinct(list)
+}
+
+func distinct(candidates []*candidate) []*candidate {
+	var list []*candidate
+	for _, c := range candidates {
+		if len(list) < maxQuotedCandidates && !slices.ContainsFunc(list, c.sameLine) {
+			list = append(list, c)
 		}
 	}
-	return evidence
+	return list
 }
 
 // healthEvidence quotes the signs of success, and the warnings that may have worried the reader.
 func (a *assessment) healthEvidence() []model.Evidence {
-	return quote(slices.DeleteFunc(slices.Concat(a.recoveries, a.harmless), func(c *candidate) bool {
+	var q quotation
+	for _, c := range distinct(slices.DeleteFunc(slices.Concat(a.recoveries, a.harmless), func(c *candidate) bool {
 		return c.is(model.RoleHarmless) && (c.rule.General || c.cause != model.CauseNone)
-	}))
-}
-
-// quote quotes each line once, though several rules may have matched it.
-func quote(candidates []*candidate) []model.Evidence {
-	var evidence []model.Evidence
-	for i, c := range candidates {
-		if !slices.ContainsFunc(candidates[:i], c.sameLine) && len(evidence) < maxQuotedCandidates {
-			evidence = append(evidence, model.Evidence{
-				Time: c.match.Time, Source: model.SourceOutput, Node: c.match.Node,
-				File: c.file.Path, Line: c.match.Number, Rule: c.rule.ID, Text: c.match.Text + c.repeats(),
-			})
-		}
+	})) {
+		q.addMatch(c, c.match, nil, c.repeats())
 	}
-	return evidence
+	return q.evidence
 }
 
 func (c *candidate) repeats() string {
@@ -72,54 +132,4 @@ func (c *candidate) repeats() string {
 	default:
 		return ""
 	}
-}
-
-func (c *candidate) summary() string {
-	if c.overflowed {
-		return fmt.Sprintf("an allocation of impossible size (%s) failed: an integer overflow, not a lack of memory", c.match.Bytes)
-	}
-	summary := c.rule.Explanation
-	if c.match.Detail != "" {
-		summary += ": " + c.match.Detail
-	}
-	if c.finding.Ranks > 1 {
-		summary += c.repeats()
-	}
-	if peers := c.finding.Peers; len(peers) > 0 && peers[0].Count > 1 && 2*peers[0].Count > c.finding.Count {
-		summary += fmt.Sprintf("; %d of %d messages name %s", peers[0].Count, c.finding.Count, peerName(peers[0].Name))
-	}
-	return summary
-}
-
-func peerName(peer string) string {
-	if isRank(peer) {
-		return "rank " + peer
-	}
-	return peer
-}
-
-// advice is the best candidate's, then that of the specific messages that agree with it.
-func (a *assessment) advice(best *candidate) []model.Advice {
-	if best.overflowed {
-		return overflowAdvice(best.cause)
-	}
-	var advice []model.Advice
-	for _, c := range a.agreeing(best) {
-		if c != best && len(advice) > 0 && (c.weak() || c.priority < best.priority) {
-			continue
-		}
-		for _, item := range c.rule.Advice {
-			if len(advice) < maxAdvice && !slices.Contains(advice, item) {
-				advice = append(advice, item)
-			}
-		}
-	}
-	return advice
-}
-
-func overflowAdvice(cause model.Cause) []model.Advice {
-	if cause == model.CauseCommLibrary {
-		return []model.Advice{{Text: "More memory will not help. Keep each transfer under 2 GiB, or try a newer version of the library."}}
-	}
-	return []model.Advice{{Text: "More memory will not help. Look for a size that is computed in 32 bits, is negative, or is read before it is set."}}
 }

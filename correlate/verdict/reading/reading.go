@@ -27,6 +27,9 @@ func Judge(output model.Output, book model.RuleBook) model.Judgement {
 	if best := assessment.best(); reading.Recovered && !best.fatal() {
 		reading = asRecovered(reading)
 	}
+	if reading.Blame == model.BlameSystem && reading.Confidence == model.ConfidenceHigh {
+		reading.Confidence = model.ConfidenceMedium // a job can print anything
+	}
 	return model.Judgement{
 		Cause:      reading.Cause,
 		Blame:      reading.Blame,
@@ -84,10 +87,10 @@ func (a *assessment) explain(best *candidate) model.Reading {
 		Cause:      best.cause,
 		Blame:      a.blame(best),
 		Confidence: a.confidence(best),
-		Summary:    best.summary(),
+		Summary:    a.summary(best),
 		Rule:       best.rule.ID,
 		Decisive:   best.match,
-		KeyLine:    best.match.Text,
+		KeyLine:    a.keyLine(best),
 		Weak:       best.weak(),
 		Recovered:  best.recovered,
 		FirstNode:  a.firstNode(best),
@@ -138,6 +141,9 @@ func (a *assessment) blame(best *candidate) model.Blame {
 	if blame == "" || best.overflowed {
 		blame = best.cause.Blame()
 	}
+	if best.rule.Cause == model.CauseUnknown {
+		return model.BlameUnknown
+	}
 	wentOn := !best.fatal() && best.last().Progress > 0 && !a.failsBesides(best)
 	if blame == model.BlameSystem && (best.priority <= priorityWarning || wentOn) {
 		return model.BlameUnknown
@@ -147,10 +153,10 @@ func (a *assessment) blame(best *candidate) model.Blame {
 
 func (a *assessment) confidence(best *candidate) model.Confidence {
 	confidence := best.rule.Confidence
-	if best.recovered || best.cause == model.CauseUnknown {
+	if best.recovered || best.rule.Cause == model.CauseUnknown {
 		return model.ConfidenceLow
 	}
-	if confidence == model.ConfidenceHigh && (best.priority <= priorityAftermath || best.overflowed) {
+	if confidence == model.ConfidenceHigh && (best.priority <= priorityAftermath || best.overflowed || len(best.rule.Doubt) > 0) {
 		return model.ConfidenceMedium
 	}
 	if best.rule.Severity == model.SeverityWarning && !a.failsAfter(best) {

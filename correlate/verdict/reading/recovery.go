@@ -6,14 +6,18 @@ import (
 	"inquest/internal/model"
 )
 
-// How many lines of ordinary output show that a job got past a message.
+// How many lines of work show that a job got past a message.
 const (
 	linesPastWarning = 3
-	// linesPastError leaves room for buffered output and a site's epilogue.
+	// linesPastError leaves room for buffered output.
 	linesPastError = 40
-	// These suffice if the job then says that it finished.
-	linesPastProbe  = 1
-	linesBeforeDone = 5
+	// linesPastLoneError is for an error with no other sign of failure, not even a traceback.
+	linesPastLoneError = 15
+	// linesPastProbe is for what a library reports as it looks for a device.
+	linesPastProbe = 1
+	// These suffice if the program then says that it finished.
+	linesBeforeDoneAfterWarning = 2
+	linesBeforeDone             = 5
 	// A job that hung after an error printed next to nothing until it was ended.
 	linesWhileHung     = 5
 	linesWhileCrashing = 20
@@ -41,10 +45,12 @@ func (a *assessment) gotPast(c *candidate, match model.Match) bool {
 	case c.rule.Severity == model.SeverityWarning:
 		return a.gotPastWarning(c, match)
 	case c.cause.Blame() == model.BlameSystem && !a.failsAfter(c), c.doubtful() && !a.failsBesides(c):
-		return match.Progress >= linesPastWarning || a.recoversAfter(c.file, match.Line, 0)
+		return match.Progress >= linesPastWarning || a.recoversAfter(c.file, match.Line, linesBeforeDoneAfterWarning)
 	case c.cause == model.CauseResourceLimit || c.inLibrary():
 		// Libraries report such errors as they probe, and then use something else.
-		return match.Progress >= a.allowing(linesPastError) || a.recoversAfter(c.file, match.Line, linesPastProbe)
+		return match.Progress >= a.allowing(linesPastError) || a.recoversAfter(c.file, match.Line, linesBeforeDoneAfterWarning)
+	case !a.failsBesides(c) && match.Progress >= a.allowing(linesPastLoneError):
+		return true
 	default:
 		return match.Progress >= a.allowing(linesPastError) || a.recoversAfter(c.file, match.Line, linesBeforeDone)
 	}
@@ -62,23 +68,23 @@ func (a *assessment) gotPastWarning(c *candidate, match model.Match) bool {
 	if c.inLibrary() && !a.failsBesides(c) {
 		return match.Progress >= linesPastProbe
 	}
-	return match.Progress >= linesPastWarning || a.recoversAfter(c.file, match.Line, linesPastProbe)
+	return match.Progress >= linesPastWarning || a.recoversAfter(c.file, match.Line, linesBeforeDoneAfterWarning)
 }
 
 func (a *assessment) isPassed(line unmatchedLine) bool {
 	if len(a.candidates) > 0 && !a.best().recovered {
 		return line.Progress >= a.allowing(linesPastError)
 	}
-	return line.Progress >= linesPastWarning || a.recoversAfter(line.file, line.Line, 0)
+	return line.Progress >= linesPastWarning || a.recoversAfter(line.file, line.Line, linesBeforeDoneAfterWarning)
 }
 
 // recoversAfter reports whether the job says, after line, that it went on or
-// finished. Scripts echo "done" whatever happened, so a general phrase counts
-// only with that much work in between.
+// finished. Scripts say so and exit 0 whatever happened, so a general phrase or
+// the scheduler's word counts only with that much work in between.
 func (a *assessment) recoversAfter(file *model.OutputFile, line model.Line, work int64) bool {
 	return slices.ContainsFunc(a.recoveries, func(recovery *candidate) bool {
 		if recovery.rule.Late {
-			return work <= linesPastProbe
+			return work < linesBeforeDone && line.Progress >= work
 		}
 		last := recovery.last()
 		if recovery.file != file || last.Offset < line.Offset || a.diesAround(file, line, last.Line) {

@@ -90,7 +90,7 @@ func TestTimelines(t *testing.T) {
 	}{
 		{"healthy", []string{work(9)}, "none none"},
 		{"aftermath alone", []string{sigterm, stepCancelled, taskKilled}, "unknown unknown"},
-		{"an abort is the program's own", []string{mpiAbort, stepCancelled, taskKilled}, "app-error user"},
+		{"an abort is the program's own", []string{mpiAbort, stepCancelled, taskKilled}, "app-error unknown"},
 		{"the cause outranks its aftermath", []string{gpuFull, mpiAbort, sigterm, taskExited}, "gpu-memory user"},
 		{"the first of two errors", []string{valueError, segfault}, "app-error user"},
 		{"an exact error explains a general one", []string{valueError, gpuFull}, "gpu-memory user"},
@@ -129,7 +129,7 @@ func TestTimelines(t *testing.T) {
 		{"even after a task died of it", []string{valueError, taskExited, work(9), finished}, "app-error user"},
 		{"exceptions while cleaning up", []string{work(2), ignored, nfsLeftover, ignored}, "none none"},
 		{"excuse none before them", []string{valueError, nfsLeftover}, "app-error user"},
-		{"nor after them", []string{ignored, ignored, traceback, "FileNotFoundError: [Errno 2] No such file or directory: 'a'"}, "app-error user"},
+		{"nor after them", []string{ignored, ignored, traceback, "FileNotFoundError: [Errno 2] No such file or directory: 'a'"}, "app-error unknown"},
 		{"a crash is not forgotten", []string{segfault, work(60), finished}, "app-crash user"},
 		{"storage failed at the end", []string{work(9), staleHandle}, "filesystem system"},
 		{"storage stumbled and it went on a little", []string{staleHandle, work(1)}, "filesystem unknown"},
