@@ -30,7 +30,7 @@ func (s *Source) Check(context.Context) []model.CheckResult {
 // sample is what the ends of some files hold.
 type sample struct {
 	lines, entries, fromNodes int
-	stranger                  string        // a host that is no node
+	unknownHost               string        // a host that is no node
 	skew                      time.Duration // of a file whose zone seems wrong
 	onTime                    bool          // some file's seems right
 }
@@ -54,7 +54,7 @@ func (s *Source) checkPattern(pattern string, nodes hostnames.Index) model.Check
 		result.Status, result.Detail = model.CheckFailed, fmt.Sprintf("only %d of the last %d lines have a time and a host", found.entries, found.lines)
 		result.Fix = "write RFC 3164, RFC 5424, rsyslog's RSYSLOG_FileFormat, or `journalctl -o json`"
 	case len(nodes) > 0 && found.fromNodes == 0:
-		result.Detail = fmt.Sprintf("none of the last %d lines is from a node; one is from %.60q", found.lines, found.stranger)
+		result.Detail = fmt.Sprintf("none of the last %d lines is from a node; one is from %.60q", found.lines, found.unknownHost)
 		result.Fix = "have syslog record each node by the name or address that the scheduler has for it"
 	case found.skew > 0 && !found.onTime:
 		result.Detail = fmt.Sprintf("the last line's time is %v from when it was written", found.skew)
@@ -82,7 +82,7 @@ func (s *sample) add(path string, nodes hostnames.Index, zone *time.Location) er
 		if s.entries, last = s.entries+1, bytes.Clone(e.Stamp); nodes.Resolve(host) != "" {
 			s.fromNodes++
 		} else {
-			s.stranger = host
+			s.unknownHost = host
 		}
 	}
 	if skew, wrong := logline.Skew(last, zone, written); wrong {

@@ -35,7 +35,7 @@ func (s *Source) file(path string, now time.Time) *file {
 	return s.files[path]
 }
 
-func (s *Source) readFile(ctx context.Context, path string, r *round) error {
+func (s *Source) readFile(ctx context.Context, path string, r *pollState) error {
 	f := s.file(path, r.Now)
 	f.listed = r.Now
 	info, err := inspect(path)

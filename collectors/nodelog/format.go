@@ -66,13 +66,13 @@ func (f Format) Read(ctx context.Context, export *model.Export) (model.ExportRep
 			failure = err
 		}
 		r.read(&record, from)
-		if len(r.folder.changed) >= batchSize {
-			if err := errors.Join(ctx.Err(), export.Emit(export.Cluster(""), model.Facts{NodeLogs: r.folder.flush()})); err != nil {
+		if len(r.repeats.changed) >= batchSize {
+			if err := errors.Join(ctx.Err(), export.Emit(export.Cluster(""), model.Facts{NodeLogs: r.repeats.flush()})); err != nil {
 				return model.ExportReport{}, err
 			}
 		}
 	}
-	facts.NodeLogs, facts.Skipped = r.folder.flush(), append(facts.Skipped, r.tally.skipped()...)
+	facts.NodeLogs, facts.Skipped = r.repeats.flush(), append(facts.Skipped, r.lineCounts.skipped()...)
 	if errors.Is(failure, io.EOF) {
 		failure = nil
 	}

@@ -18,7 +18,7 @@ func expand(patterns []string) []string {
 			found[filepath.Clean(pattern)] = true
 			continue
 		}
-		matches, _ := filepath.Glob(pattern) // the config has vetted the pattern
+		matches, _ := filepath.Glob(pattern) // the config has validated the pattern
 		for _, path := range matches {
 			if info, err := os.Stat(path); err != nil || !info.IsDir() {
 				found[path] = true

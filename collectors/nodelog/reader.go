@@ -17,7 +17,7 @@ import (
 const (
 	// MaxMessage is how many bytes of a message the rules see. The kernel's end at 1024.
 	MaxMessage = 4096
-	// MaxHosts is how many hosts are believed while the cluster's nodes are not known.
+	// MaxHosts is how many hosts are accepted while the cluster's nodes are not known.
 	MaxHosts = 100_000
 	// maxCapture is the longest device or peer that is kept.
 	maxCapture = 128
@@ -30,15 +30,15 @@ type reader struct {
 	nodes hostnames.Index
 	since time.Time // earlier lines are not wanted
 
-	folder  folder
-	tally   tally
-	ooms    oomReports
-	assumed map[string]bool // the hosts that were taken for nodes
-	subject []byte
+	repeats    repeats
+	lineCounts lineCounts
+	ooms       oomReports
+	assumed    map[string]bool // the hosts that were taken for nodes
+	subject    []byte
 }
 
 func newReader(rules *scan.Catalogue) *reader {
-	return &reader{rules: rules, folder: newFolder(), ooms: oomReports{}, assumed: map[string]bool{}}
+	return &reader{rules: rules, repeats: newRepeats(), ooms: oomReports{}, assumed: map[string]bool{}}
 }
 
 // read takes the next record of a file.
@@ -47,7 +47,7 @@ func (r *reader) read(record *follow.Record, from *origin) {
 	if !ok {
 		// journalctl puts "-- Boot 1f2e --" and the like between its entries.
 		if text := bytes.TrimSpace(record.Text); len(text) > 0 && !bytes.HasPrefix(text, []byte("-- ")) {
-			r.tally.add(unreadable, record, nil)
+			r.lineCounts.add(unreadable, record, nil)
 		}
 		return
 	}
@@ -63,7 +63,7 @@ func (r *reader) match(text []byte, e *logline.Entry, record *follow.Record, fro
 	r.subject = append(r.subject, text[:min(len(text), MaxMessage)]...)
 	id, match, matched := r.rules.MatchLine(model.MediumNodeLog, string(r.subject))
 	if !matched {
-		r.tally.add(unmatched, record, nil)
+		r.lineCounts.add(unmatched, record, nil)
 		return
 	}
 	line := model.NodeLog{
@@ -71,7 +71,7 @@ func (r *reader) match(text []byte, e *logline.Entry, record *follow.Record, fro
 		Device: captured(match.Device), Peer: captured(match.Peer),
 	}
 	result, detail := r.keep(&line, e, &match, from)
-	r.tally.add(result, record, detail)
+	r.lineCounts.add(result, record, detail)
 }
 
 // keep places a matched line on its node and in time. If it cannot, it returns
@@ -106,9 +106,9 @@ func (r *reader) keep(line *model.NodeLog, e *logline.Entry, match *model.Match,
 		return kept, nil // the line before it says it all
 	}
 	if rule.Incident == model.IncidentLink {
-		r.folder.countBurst(line, at, e.Uptime)
+		r.repeats.countBurst(line, at, e.Uptime)
 	}
-	if !r.folder.add(line, rule) {
+	if !r.repeats.add(line, rule) {
 		return capped, host
 	}
 	return kept, nil

@@ -202,7 +202,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line []byte) {
 		r := newReader(rules(t))
 		r.read(&follow.Record{Text: line}, &origin{Clock: logline.Clock{Zone: time.UTC, Now: now, Written: now}})
-		for _, got := range r.folder.flush() {
+		for _, got := range r.repeats.flush() {
 			if got.Node == "" || got.Count < 1 || got.Time.After(now.Add(logline.MaxAhead)) || got.Time.Year() < 2001 {
 				t.Errorf("kept %+v", got)
 			}

@@ -54,8 +54,8 @@ var (
 // Name implements model.Source.
 func (*Source) Name() string { return "node-logs" }
 
-// round is one poll's way through the files.
-type round struct {
+// pollState is what one poll has read so far.
+type pollState struct {
 	model.Poll
 	folders  follow.Folders
 	facts    model.Facts
@@ -69,7 +69,7 @@ type round struct {
 
 // Poll implements model.Source. A file that cannot be read holds up no other.
 func (s *Source) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
-	r := &round{Poll: poll}
+	r := &pollState{Poll: poll}
 	s.load(r)
 	s.refresh(poll)
 	paths := expand(s.Config.Files)
@@ -95,7 +95,7 @@ func (s *Source) Poll(ctx context.Context, poll model.Poll) (model.Progress, err
 }
 
 // load starts afresh unless the stored cursor is the one that was last emitted.
-func (s *Source) load(r *round) {
+func (s *Source) load(r *pollState) {
 	if s.reader != nil && bytes.Equal(r.Cursor, s.stored) {
 		return
 	}
@@ -114,14 +114,14 @@ func (s *Source) refresh(poll model.Poll) {
 	}
 	s.reader.nodes, s.nodesAt = hostnames.NewIndex(poll.Nodes), poll.Now
 	if s.cursor.Watching {
-		s.reader.folder.forget(poll.Now.Add(-foldMemory))
+		s.reader.repeats.forget(poll.Now.Add(-foldMemory))
 	}
 }
 
-func (s *Source) emit(r *round) (err error) {
-	counted := s.reader.tally
-	s.reader.tally = tally{}
-	r.facts.NodeLogs, r.facts.Backfill = s.reader.folder.flush(), !s.cursor.Watching
+func (s *Source) emit(r *pollState) (err error) {
+	counted := s.reader.lineCounts
+	s.reader.lineCounts = lineCounts{}
+	r.facts.NodeLogs, r.facts.Backfill = s.reader.repeats.flush(), !s.cursor.Watching
 	r.facts.Skipped = append(r.facts.Skipped, counted.skipped()...)
 	s.cursor.Watching = s.cursor.Watching || !r.behind
 	if !r.moved && len(r.facts.NodeLogs)+len(r.facts.Skipped) == 0 {
@@ -140,7 +140,7 @@ func (s *Source) emit(r *round) (err error) {
 	return nil
 }
 
-func (s *Source) progress(r *round, files int) (model.Progress, error) {
+func (s *Source) progress(r *pollState, files int) (model.Progress, error) {
 	progress := model.Progress{Behind: r.behind, Backfilled: 1}
 	if !s.cursor.Watching {
 		progress.Backfilled = r.share / float64(files)

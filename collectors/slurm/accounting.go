@@ -32,22 +32,22 @@ func (c *Collector) UseTables(tables Tables) { c.tables = tables }
 // commands is Accounting through sacct and sacctmgr.
 type commands struct{ *Collector }
 
-// ledger is the Accounting that one poll uses.
-type ledger struct {
+// backend is the Accounting that one poll uses.
+type backend struct {
 	Accounting
 	name string
 	// hidden says why it shows only some of the jobs, or returns "".
 	hidden func(context.Context) (string, error)
 }
 
-func (c *Collector) ledger(ctx context.Context) (ledger, error) {
+func (c *Collector) backend(ctx context.Context) (backend, error) {
 	if c.tables != nil {
 		if usable, err := c.tables.Usable(ctx); usable || err != nil {
 			nothing := func(context.Context) (string, error) { return "", nil }
-			return ledger{Accounting: c.tables, name: "slurmdbd's tables", hidden: nothing}, err
+			return backend{Accounting: c.tables, name: "slurmdbd's tables", hidden: nothing}, err
 		}
 	}
-	return ledger{Accounting: commands{c}, name: "sacct and sacctmgr", hidden: c.hiddenInAccounting}, nil
+	return backend{Accounting: commands{c}, name: "sacct and sacctmgr", hidden: c.hiddenInAccounting}, nil
 }
 
 // ignore is the skip of a question whose bad rows the polling reports anyway.

@@ -29,15 +29,15 @@ func (c *Collector) Check(ctx context.Context) []model.CheckResult {
 }
 
 func (c *Collector) checkCommands(ctx context.Context) []model.CheckResult {
-	dialect, err := c.probe(ctx)
+	features, err := c.probe(ctx)
 	if err != nil {
 		return []model.CheckResult{failed("slurm commands", err, "put sacct, sacctmgr, scontrol and squeue on PATH, or set slurm.bin_dir")}
 	}
-	results := []model.CheckResult{passed("slurm commands", "Slurm %s", cmp.Or(dialect.version, "of an unknown version"))}
+	results := []model.CheckResult{passed("slurm commands", "Slurm %s", cmp.Or(features.version, "of an unknown version"))}
 	if c.hasAccounting() {
 		results = append(results, c.checkAccounting(ctx, time.Now())...)
 	}
-	return append(results, c.checkController(ctx, dialect)...)
+	return append(results, c.checkController(ctx, features)...)
 }
 
 func passed(name, format string, args ...any) model.CheckResult {
@@ -54,7 +54,7 @@ func (c *Collector) checkAccounting(ctx context.Context, now time.Time) []model.
 	err := commands{c}.EndedJobs(ctx, now.Add(-span), now, ignore, func(*record.Job) { jobs++ })
 	if err != nil {
 		return []model.CheckResult{failed("slurm jobs", err,
-			"see that slurmdbd and its database run, and that slurm.conf has AccountingStorageType=accounting_storage/slurmdbd; "+
+			"check that slurmdbd and its database run, and that slurm.conf has AccountingStorageType=accounting_storage/slurmdbd; "+
 				"a cluster without slurmdbd needs slurm.accounting: false and slurm.controller_log")}
 	}
 	results := []model.CheckResult{passed("slurm jobs", "sacct answers: %d ended in the last 10 minutes", jobs)}
@@ -78,11 +78,11 @@ func privacyResult(name, hidden string, err error) model.CheckResult {
 	}
 }
 
-func (c *Collector) checkController(ctx context.Context, dialect *sacctDialect) []model.CheckResult {
+func (c *Collector) checkController(ctx context.Context, features *sacctFeatures) []model.CheckResult {
 	const name = "slurm controller"
 	values, err := c.controllerSettings(ctx)
 	if err != nil {
-		return []model.CheckResult{failed(name, err, "see that slurmctld runs: scontrol ping")}
+		return []model.CheckResult{failed(name, err, "check that slurmctld runs: scontrol ping")}
 	}
 	nodes, nodesErr := c.nodes(ctx, "", &skipList{})
 	jobs, jobsErr := c.queue(ctx, []string{"--states=R"}, &skipList{})
@@ -92,7 +92,7 @@ func (c *Collector) checkController(ctx context.Context, dialect *sacctDialect) 
 	}
 	hidden, err := c.hiddenJobs(ctx, "slurm.conf", values)
 	results = append(results, privacyResult("slurm queue visibility", hidden, err))
-	results = append(results, evidenceHints(values, slices.Contains(dialect.fields, "StdOut"))...)
+	results = append(results, evidenceHints(values, slices.Contains(features.fields, "StdOut"))...)
 	if topology, _ := c.topology(ctx, &skipList{}); len(topology.Switches) == 0 {
 		results = append(results, hint("slurm topology", "Slurm knows no switches, so a broken one is known only by its nodes",
 			"set topology_file to a file in topology.conf's format; Slurm need not use it"))
@@ -114,7 +114,7 @@ func evidenceHints(values settings, storesPaths bool) (hints []model.CheckResult
 		hints = append(hints, hint("slurm requeued output", "a requeued job overwrites its failed attempt's output, which is lost unless the daemon is running",
 			"set JobFileAppend=1 in slurm.conf"))
 	}
-	const safeAge = 2 * longestRest
+	const safeAge = 2 * longestPause
 	ageText, _, _ := strings.Cut(values["MinJobAge"], " ")
 	age, _ := strconv.Atoi(ageText) // 0 keeps jobs for ever
 	switch {

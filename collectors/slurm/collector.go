@@ -32,7 +32,7 @@ type Collector struct {
 	tables   Tables // nil if there is no direct way
 
 	mu       sync.Mutex
-	dialect  *sacctDialect // nil until probed, and again after a failure
+	features *sacctFeatures // nil until probed, and again after a failure
 	capacity capacity.CPUs
 	// askedCapacity says that the nodes were listed, or that it was tried.
 	askedCapacity bool
@@ -85,7 +85,7 @@ func (c *Collector) run(ctx context.Context, program string, args []string, read
 		Program: filepath.Join(c.settings.BinDir, program),
 		Args:    args,
 		Env:     []string{"TZ=UTC", "SLURM_TIME_FORMAT=%s", "SLURM_BITSTR_LEN=0", "LC_ALL=C"},
-		Unset:   steeringVariables(os.Environ()),
+		Unset:   overridingVariables(os.Environ()),
 		Timeout: c.settings.Timeout.Std(),
 	}
 	if c.settings.Conf != "" {
@@ -115,7 +115,7 @@ func (c *Collector) output(ctx context.Context, program string, args ...string) 
 	return text.String(), err
 }
 
-func steeringVariables(environment []string) (names []string) {
+func overridingVariables(environment []string) (names []string) {
 	for _, setting := range environment {
 		name, _, _ := strings.Cut(setting, "=")
 		switch family, _, _ := strings.Cut(name, "_"); {

@@ -14,12 +14,12 @@ import (
 
 const (
 	// Listing every node or job takes the controller's locks, so a large cluster
-	// is asked less often. The longest rest is well below MinJobAge's default.
-	restPerNode = 2 * time.Millisecond
-	restPerJob  = 500 * time.Microsecond
-	longestRest = time.Minute
+	// is asked less often. The longest pause is well below MinJobAge's default.
+	pausePerNode = 2 * time.Millisecond
+	pausePerJob  = 500 * time.Microsecond
+	longestPause = time.Minute
 
-	topologyRest = 10 * time.Minute
+	topologyInterval = 10 * time.Minute
 )
 
 // controllerSource polls slurmctld, which knows only the present.
@@ -27,7 +27,7 @@ type controllerSource struct {
 	collector *Collector
 	cluster   string
 
-	blind                                blindness
+	visibility                           visibility
 	jobsAsked, nodesAsked, topologyAsked timer
 	// These were last emitted.
 	maintenance []model.Maintenance
@@ -37,7 +37,7 @@ type controllerSource struct {
 func (*controllerSource) Name() string { return "slurm-controller" }
 
 func (s *controllerSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, error) {
-	progress := model.Progress{Backfilled: 1, Blind: s.blind.reason}
+	progress := model.Progress{Backfilled: 1, Blind: s.visibility.reason}
 	// One part may be refused while the others work, but a controller that is down need be asked only once.
 	var failures []error
 	for _, part := range []func(context.Context, model.Poll) error{s.pollJobs, s.pollNodes, s.pollTopology} {
@@ -47,7 +47,7 @@ func (s *controllerSource) Poll(ctx context.Context, poll model.Poll) (model.Pro
 			failures = append(failures, err)
 		}
 	}
-	progress.Blind = s.blind.update(ctx, poll.Now, s.collector.hiddenInController)
+	progress.Blind = s.visibility.update(ctx, poll.Now, s.collector.hiddenInController)
 	return progress, errors.Join(failures...)
 }
 
@@ -66,7 +66,7 @@ func (s *controllerSource) pollJobs(ctx context.Context, poll model.Poll) error 
 			live.Attempts = append(live.Attempts, job.Attempt(s.cluster))
 		}
 	}
-	s.jobsAsked.rest(poll.Now, min(time.Duration(len(jobs))*restPerJob, longestRest))
+	s.jobsAsked.wait(poll.Now, min(time.Duration(len(jobs))*pausePerJob, longestPause))
 	return poll.Emit(model.Facts{Live: live, Skipped: skipped.items})
 }
 
@@ -90,7 +90,7 @@ func (s *controllerSource) pollNodes(ctx context.Context, poll model.Poll) error
 		return err
 	}
 	s.maintenance = begun
-	s.nodesAsked.rest(poll.Now, min(time.Duration(len(nodes))*restPerNode, longestRest))
+	s.nodesAsked.wait(poll.Now, min(time.Duration(len(nodes))*pausePerNode, longestPause))
 	return reservationErr
 }
 
@@ -129,7 +129,7 @@ func (s *controllerSource) pollTopology(ctx context.Context, poll model.Poll) er
 		}
 		s.topology = topology
 	}
-	s.topologyAsked.rest(poll.Now, topologyRest)
+	s.topologyAsked.wait(poll.Now, topologyInterval)
 	return nil
 }
 

@@ -13,14 +13,14 @@ import (
 const (
 	// eventOverlap is how far back an ordinary poll looks. Events that still last are always listed.
 	eventOverlap = 10 * time.Minute
-	// eventSweepRest is the pause between two readings of the whole lookback.
-	eventSweepRest = time.Minute
+	// eventRereadInterval is the pause between two readings of the whole lookback.
+	eventRereadInterval = time.Minute
 )
 
 // eventCursor is the stretch of events that has been read.
 type eventCursor struct {
 	Oldest time.Time `json:"oldest"`
-	// Read lags a sweep behind: just after an outage, slurmdbd answers with what it knew before it.
+	// Read lags a reread behind: just after an outage, slurmdbd answers with what it knew before it.
 	Read time.Time `json:"read"`
 }
 
@@ -28,9 +28,9 @@ type eventCursor struct {
 type eventSource struct {
 	collector *Collector
 
-	sent      map[model.NodeEvent]struct{}
-	sweep     timer
-	lastSweep time.Time
+	sent       map[model.NodeEvent]struct{}
+	reread     timer
+	lastReread time.Time
 }
 
 func (*eventSource) Name() string { return "slurm-events" }
@@ -42,35 +42,35 @@ func (s *eventSource) Poll(ctx context.Context, poll model.Poll) (model.Progress
 	if first {
 		cursor = eventCursor{Oldest: now, Read: now}
 	}
-	from, sweeping := now.Add(-eventOverlap), s.sweep.due(now)
-	if sweeping {
+	from, rereading := now.Add(-eventOverlap), s.reread.due(now)
+	if rereading {
 		from = earlier(cursor.Read, now).Add(-s.collector.settings.Lookback.Std())
-		cursor.Read = later(cursor.Read, s.lastSweep)
+		cursor.Read = later(cursor.Read, s.lastReread)
 	}
 	if poll.Since.Before(cursor.Oldest) {
 		from, cursor.Oldest = earlier(from, poll.Since), poll.Since.UTC().Truncate(time.Second)
 	}
-	ledger, err := s.collector.ledger(ctx)
+	backend, err := s.collector.backend(ctx)
 	if err != nil {
 		return model.Progress{}, err
 	}
-	skipped := skipList{command: ledger.name}
-	rows, err := ledger.Events(ctx, from, now.Add(time.Minute), skipped.addRow)
+	skipped := skipList{command: backend.name}
+	rows, err := backend.Events(ctx, from, now.Add(time.Minute), skipped.addRow)
 	events := nodeEvents(rows)
-	if !sweeping {
+	if !rereading {
 		skipped.items = nil // or each poll would count them again
 	}
 	if err == nil {
 		err = s.deliver(poll, events, skipped.items, cursor, first)
 	}
 	if err != nil {
-		s.sweep, s.lastSweep = timer{}, time.Time{}
+		s.reread, s.lastReread = timer{}, time.Time{}
 		return model.Progress{}, err
 	}
-	if sweeping || s.sent == nil {
+	if rereading || s.sent == nil {
 		s.sent = make(map[model.NodeEvent]struct{}, len(events))
-		s.sweep.rest(now, eventSweepRest)
-		s.lastSweep = now
+		s.reread.wait(now, eventRereadInterval)
+		s.lastReread = now
 	}
 	for _, event := range events {
 		s.sent[event] = struct{}{}
@@ -80,14 +80,14 @@ func (s *eventSource) Poll(ctx context.Context, poll model.Poll) (model.Progress
 
 // deliver emits the events that are new or changed, and with the last of them the cursor.
 func (s *eventSource) deliver(poll model.Poll, events []model.NodeEvent, skipped []model.Skipped, cursor eventCursor, first bool) error {
-	var history, news []model.NodeEvent
+	var history, recent []model.NodeEvent
 	for _, event := range events {
 		switch _, sent := s.sent[event]; {
 		case sent:
-		case first || !event.End.IsZero() && poll.Now.Sub(event.End) > staleAfter:
+		case first || !event.End.IsZero() && poll.Now.Sub(event.End) > historyAge:
 			history = append(history, event)
 		default:
-			news = append(news, event)
+			recent = append(recent, event)
 		}
 	}
 	for batch := range slices.Chunk(history, factsPerBatch) {
@@ -96,10 +96,10 @@ func (s *eventSource) deliver(poll model.Poll, events []model.NodeEvent, skipped
 		}
 	}
 	encoded, err := json.Marshal(cursor)
-	if err != nil || len(news) == 0 && len(skipped) == 0 && slices.Equal(encoded, poll.Cursor) {
+	if err != nil || len(recent) == 0 && len(skipped) == 0 && slices.Equal(encoded, poll.Cursor) {
 		return err
 	}
-	return poll.Emit(model.Facts{NodeEvents: news, Skipped: skipped, Cursor: encoded})
+	return poll.Emit(model.Facts{NodeEvents: recent, Skipped: skipped, Cursor: encoded})
 }
 
 func nodeEvents(rows []record.Event) (events []model.NodeEvent) {

@@ -13,12 +13,12 @@ import (
 const (
 	// settleTime is how long a stretch of accounting is read again after a later job has shown up.
 	settleTime = time.Minute
-	// sweepRest is the pause between two windows of the slow second reading.
-	sweepRest = 30 * time.Second
-	// probeRest is how long sacct is trusted not to have been upgraded.
-	probeRest = 10 * time.Minute
-	// presentRest keeps a backfill, which polls without a pause, from asking about the present each time.
-	presentRest = 4 * time.Second
+	// rereadInterval is the pause between two windows of the periodic reread of the lookback.
+	rereadInterval = 30 * time.Second
+	// probeInterval is how long sacct is trusted not to have been upgraded.
+	probeInterval = 10 * time.Minute
+	// presentInterval keeps a backfill, which polls without a pause, from asking about the present each time.
+	presentInterval = 4 * time.Second
 )
 
 // jobCursor is how far accounting has been read, by the ends of jobs.
@@ -32,24 +32,24 @@ type jobCursor struct {
 }
 
 // jobSource polls sacct. Each poll reads the present, and then one window of
-// history or of the slow second reading, which finds whatever else came late.
+// history or of the periodic reread of the lookback, which finds whatever else came late.
 type jobSource struct {
 	collector *Collector
 	cluster   string
 
-	pace    pace
-	seen    *seenRows
-	waiting map[model.AttemptID]*awaitedSteps
-	blind   blindness
-	ahead   *window // of history, fetched but not yet delivered
+	windowSize windowSize
+	seen       *seenRows
+	waiting    map[model.AttemptID]*awaitedSteps
+	visibility visibility
+	ahead      *window // of history, fetched but not yet delivered
 
 	// newest is the latest end that has been seen. It was settling when settle began.
 	newest, settling time.Time
 	settle           timer
-	sweptTo          time.Time
+	rereadTo         time.Time
 
-	present, sweep, probed timer
-	polledBefore           bool
+	present, reread, probed timer
+	polledBefore            bool
 }
 
 func (*jobSource) Name() string { return "slurm-jobs" }
@@ -60,8 +60,8 @@ func (s *jobSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, 
 		s.seen, s.waiting = newSeenRows(), map[model.AttemptID]*awaitedSteps{}
 	}
 	if s.probed.due(now) {
-		s.collector.forgetDialect()
-		s.probed.rest(now, probeRest)
+		s.collector.forgetFeatures()
+		s.probed.wait(now, probeInterval)
 	}
 	p := &jobPoll{jobSource: s, now: now, since: poll.Since.UTC().Truncate(time.Second), emit: poll.Emit}
 	// A cursor that cannot be read only costs a second backfill.
@@ -69,13 +69,13 @@ func (s *jobSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, 
 		p.cursor = jobCursor{Began: now, Oldest: now, Read: now, Open: now}
 	}
 	var err error
-	if p.ledger, err = s.collector.ledger(ctx); err != nil {
+	if p.backend, err = s.collector.backend(ctx); err != nil {
 		return model.Progress{}, err
 	}
 	// What was hidden must be fetched once it shows.
-	wasBlind := s.blind.reason != ""
-	progress := model.Progress{Blind: s.blind.update(ctx, now, p.ledger.hidden)}
-	if wasBlind && progress.Blind == "" {
+	wasHidden := s.visibility.reason != ""
+	progress := model.Progress{Blind: s.visibility.update(ctx, now, p.backend.hidden)}
+	if wasHidden && progress.Blind == "" {
 		p.cursor.Oldest = now
 	}
 
@@ -85,11 +85,11 @@ func (s *jobSource) Poll(ctx context.Context, poll model.Poll) (model.Progress, 
 	switch {
 	case err == nil:
 		return progress, nil
-	case tooWide(err) && s.pace.refuse(p.asked):
+	case tooWide(err) && s.windowSize.refuse(p.asked):
 		progress.Behind = true
 		return progress, nil
 	case errors.Is(err, context.DeadlineExceeded):
-		s.pace.narrow()
+		s.windowSize.narrow()
 	}
 	s.settling, s.settle = time.Time{}, timer{} // time spent failing settles nothing
 	return progress, err
@@ -100,7 +100,7 @@ type jobPoll struct {
 	*jobSource
 	now, since time.Time
 	cursor     jobCursor
-	ledger     ledger
+	backend    backend
 	emit       func(model.Facts) error
 	asked      time.Duration // the length of the last window
 	catchingUp bool
@@ -111,7 +111,7 @@ func (p *jobPoll) read(ctx context.Context, exactly time.Time) error {
 		if err := p.readPresent(ctx); err != nil || p.catchingUp {
 			return err
 		}
-		p.present.rest(exactly, presentRest)
+		p.present.wait(exactly, presentInterval)
 	}
 	if p.behind() {
 		return p.readHistory(ctx)
@@ -130,8 +130,8 @@ func (p *jobPoll) backfilled() float64 {
 
 func (p *jobPoll) readPresent(ctx context.Context) error {
 	read := earlier(p.cursor.Read, p.now)
-	to := earlier(read.Add(p.pace.width()), p.now)
-	from := earlier(later(p.cursor.Open, to.Add(-p.pace.longest())), read)
+	to := earlier(read.Add(p.windowSize.width()), p.now)
+	from := earlier(later(p.cursor.Open, to.Add(-p.windowSize.longest())), read)
 	p.catchingUp = to.Before(p.now)
 	batch, err := p.fetch(ctx, from, to)
 	if err != nil {
@@ -140,14 +140,14 @@ func (p *jobPoll) readPresent(ctx context.Context) error {
 	p.newest = earlier(later(p.newest, batch.newest), to)
 	switch {
 	case p.catchingUp:
-		p.pace.learn(to.Sub(read), batch.rows)
+		p.windowSize.learn(to.Sub(read), batch.rows)
 		p.cursor.Open = later(p.cursor.Open, p.newest)
 	case p.settle.due(p.now):
 		if !p.settling.IsZero() {
 			p.cursor.Open = later(p.cursor.Open, p.settling.Add(time.Second))
 		}
 		p.settling = p.newest
-		p.settle.rest(p.now, settleTime)
+		p.settle.wait(p.now, settleTime)
 	}
 	p.cursor.Read, p.cursor.Open = to, earlier(p.cursor.Open, to)
 	return p.deliver(ctx, batch)
@@ -156,61 +156,61 @@ func (p *jobPoll) readPresent(ctx context.Context) error {
 func (p *jobPoll) readHistory(ctx context.Context) error {
 	to := earlier(p.cursor.Oldest, p.now)
 	batch := p.ahead
-	if p.ahead = nil; batch == nil || !batch.to.Equal(to) || batch.skipped.command != p.ledger.name {
+	if p.ahead = nil; batch == nil || !batch.to.Equal(to) || batch.skipped.command != p.backend.name {
 		var err error
 		if batch, err = p.fetch(ctx, p.windowBefore(to), to); err != nil {
 			return err
 		}
 	}
-	p.pace.learn(to.Sub(batch.from), batch.rows)
+	p.windowSize.learn(to.Sub(batch.from), batch.rows)
 	p.cursor.Oldest = batch.from
-	p.sweep.rest(p.now, sweepRest)
+	p.reread.wait(p.now, rereadInterval)
 
-	// Beyond the horizon no row has been seen or awaited, so the next window can be fetched meanwhile.
+	// Before the lookback no row has been seen or awaited, so the next window can be fetched meanwhile.
 	var fetching sync.WaitGroup
 	defer fetching.Wait()
-	if from := p.windowBefore(batch.from); batch.from.Before(p.horizon()) && from.Before(batch.from) {
-		fetching.Go(func() { p.ahead, _ = p.load(ctx, from, batch.from, nil) }) // a failure shows when it is asked again
+	if from := p.windowBefore(batch.from); batch.from.Before(p.lookbackStart()) && from.Before(batch.from) {
+		fetching.Go(func() { p.ahead, _ = p.load(ctx, from, batch.from, false) }) // a failure shows when it is asked again
 	}
 	return p.deliver(ctx, batch)
 }
 
 func (p *jobPoll) windowBefore(to time.Time) time.Time {
-	return later(to.Add(-p.pace.width()), earlier(p.since, to))
+	return later(to.Add(-p.windowSize.width()), earlier(p.since, to))
 }
 
 // readAgain goes through the lookback over and over, newest first.
 func (p *jobPoll) readAgain(ctx context.Context) error {
-	if !p.sweep.due(p.now) {
+	if !p.reread.due(p.now) {
 		return nil
 	}
-	floor := earlier(later(p.horizon(), p.cursor.Oldest), p.now)
-	to := p.sweptTo
+	floor := earlier(later(p.lookbackStart(), p.cursor.Oldest), p.now)
+	to := p.rereadTo
 	if !to.After(floor) || to.After(p.now) {
 		to = p.now
 	}
-	from := later(to.Add(-p.pace.width()), floor)
+	from := later(to.Add(-p.windowSize.width()), floor)
 	batch, err := p.fetch(ctx, from, to)
 	if err != nil {
 		return err
 	}
 	if from.After(floor) {
-		p.pace.learn(to.Sub(from), batch.rows)
+		p.windowSize.learn(to.Sub(from), batch.rows)
 	}
 	if err := p.deliver(ctx, batch); err != nil {
 		return err
 	}
-	p.sweptTo = from
+	p.rereadTo = from
 	if !from.After(floor) {
-		p.sweptTo = time.Time{}
+		p.rereadTo = time.Time{}
 	}
-	p.sweep.rest(p.now, sweepRest)
-	p.seen.forgetBefore(p.horizon())
+	p.reread.wait(p.now, rereadInterval)
+	p.seen.forgetBefore(p.lookbackStart())
 	return nil
 }
 
-// horizon is the oldest end that is read more than once.
-func (p *jobPoll) horizon() time.Time { return p.now.Add(-p.collector.settings.Lookback.Std()) }
+// lookbackStart is the oldest end that is read more than once.
+func (p *jobPoll) lookbackStart() time.Time { return p.now.Add(-p.collector.settings.Lookback.Std()) }
 
 func earlier(a, b time.Time) time.Time {
 	if b.Before(a) {

@@ -50,24 +50,24 @@ func (c *Collector) hiddenInController(ctx context.Context) (string, error) {
 	return c.hiddenJobs(ctx, "slurm.conf", values)
 }
 
-// blindness remembers whether a source sees every job.
-type blindness struct {
+// visibility remembers whether a source sees every job.
+type visibility struct {
 	reason  string
 	checked timer
 }
 
 // update asks again when it is time. An answer that cannot be had leaves the old one.
-func (b *blindness) update(ctx context.Context, now time.Time, ask func(context.Context) (string, error)) string {
-	const whileSeeing, whileBlind = time.Minute, 10 * time.Second
+func (b *visibility) update(ctx context.Context, now time.Time, ask func(context.Context) (string, error)) string {
+	const whileVisible, whileHidden = time.Minute, 10 * time.Second
 	if !b.checked.due(now) {
 		return b.reason
 	}
 	if reason, err := ask(ctx); err == nil {
 		b.reason = reason
 	}
-	b.checked.rest(now, whileSeeing)
+	b.checked.wait(now, whileVisible)
 	if b.reason != "" {
-		b.checked.rest(now, whileBlind)
+		b.checked.wait(now, whileHidden)
 	}
 	return b.reason
 }
@@ -78,4 +78,4 @@ type timer struct{ from, until time.Time }
 // due is also true if the clock was set back.
 func (t *timer) due(now time.Time) bool { return !now.Before(t.until) || now.Before(t.from) }
 
-func (t *timer) rest(now time.Time, length time.Duration) { t.from, t.until = now, now.Add(length) }
+func (t *timer) wait(now time.Time, length time.Duration) { t.from, t.until = now, now.Add(length) }

@@ -28,8 +28,8 @@ func wantedFields() []string {
 	}
 }
 
-// sacctDialect is what the installed sacct can do.
-type sacctDialect struct {
+// sacctFeatures is what the installed sacct can do.
+type sacctFeatures struct {
 	version string
 	fields  []string
 	folds   bool // it prints exit code 139 as 11
@@ -38,9 +38,9 @@ type sacctDialect struct {
 var release = regexp.MustCompile(`(\d\d\.\d\d)\.\S*`)
 
 // probe asks sacct about itself, unless that is known.
-func (c *Collector) probe(ctx context.Context) (*sacctDialect, error) {
+func (c *Collector) probe(ctx context.Context) (*sacctFeatures, error) {
 	c.mu.Lock()
-	known := c.dialect
+	known := c.features
 	c.mu.Unlock()
 	if known != nil {
 		return known, nil
@@ -50,44 +50,44 @@ func (c *Collector) probe(ctx context.Context) (*sacctDialect, error) {
 		return nil, err
 	}
 	offered := strings.Fields(strings.ToLower(listed))
-	dialect := &sacctDialect{folds: true}
-	dialect.fields = slices.DeleteFunc(wantedFields(), func(field string) bool { return !slices.Contains(offered, strings.ToLower(field)) })
-	if !slices.Contains(dialect.fields, "JobID") || !slices.Contains(dialect.fields, "State") {
+	features := &sacctFeatures{folds: true}
+	features.fields = slices.DeleteFunc(wantedFields(), func(field string) bool { return !slices.Contains(offered, strings.ToLower(field)) })
+	if !slices.Contains(features.fields, "JobID") || !slices.Contains(features.fields, "State") {
 		return nil, fmt.Errorf("sacct --helpformat does not list JobID and State: it printed %.60q", listed)
 	}
 	version, err := c.output(ctx, "sacct", "--version")
 	if found := release.FindStringSubmatch(version); err == nil && found != nil {
-		dialect.version, dialect.folds = found[0], found[1] < "25.11"
+		features.version, features.folds = found[0], found[1] < "25.11"
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.dialect = dialect
-	return dialect, nil
+	c.features = features
+	return features, nil
 }
 
-// forgetDialect makes the next query probe again: Slurm may have been upgraded.
-func (c *Collector) forgetDialect() {
+// forgetFeatures makes the next query probe again: Slurm may have been upgraded.
+func (c *Collector) forgetFeatures() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.dialect = nil
+	c.features = nil
 }
 
 // sacct runs one query, and hands over every attempt that it selects.
 func (c *Collector) sacct(ctx context.Context, selection []string, skip func(error), each func(*record.Job)) error {
-	dialect, err := c.probe(ctx)
+	features, err := c.probe(ctx)
 	if err != nil {
 		return err
 	}
 	delimiter := newDelimiter()
 	args := append([]string{
 		"--allusers", "--duplicates", "--local", "--noconvert", "--noheader", "--parsable",
-		"--delimiter=" + delimiter, "--format=" + strings.Join(dialect.fields, ","),
+		"--delimiter=" + delimiter, "--format=" + strings.Join(features.fields, ","),
 	}, selection...)
-	table := parse.NewJobTable(dialect.fields, parse.Clock{})
-	table.Folded = dialect.folds
+	table := parse.NewJobTable(features.fields, parse.Clock{})
+	table.Folded = features.folds
 	err = c.run(ctx, "sacct", args, func(text io.Reader) error { return readJobs(text, delimiter, table, skip, each) })
 	if err != nil {
-		c.forgetDialect()
+		c.forgetFeatures()
 	}
 	return err
 }

@@ -14,19 +14,19 @@ import (
 const (
 	// factsPerBatch bounds the attempts that are stored in one transaction.
 	factsPerBatch = 5000
-	// staleAfter is the age at which a job that is new to us counts as history, not as news.
-	staleAfter = time.Hour
-	// stepPatience is how long a finished job's steps are waited for. They take KillWait,
+	// historyAge is the age at which a job that is new to us counts as history, not as news.
+	historyAge = time.Hour
+	// stepTimeout is how long a finished job's steps are waited for. They take KillWait,
 	// or UnkillableStepTimeout more; those on a node that died never report.
-	stepPatience = 15 * time.Minute
-	// stubPatience is how long a stub is held back, in the hope that it is filled in. The first poll
+	stepTimeout = 15 * time.Minute
+	// stubTimeout is how long a stub is held back, in the hope that it is filled in. The first poll
 	// holds none back, since it may be the only one.
-	stubPatience = 15 * time.Second
+	stubTimeout = 15 * time.Second
 	// maxAwaited bounds the jobs whose steps are waited for.
 	maxAwaited = 20_000
 )
 
-// window is the news in one window of accounting.
+// window is the new and changed rows in one window of accounting.
 type window struct {
 	from, to time.Time
 	rows     int       // all of them, news or not
@@ -44,7 +44,7 @@ type awaitedSteps struct {
 // fetch reads the attempts that ended in a window, and keeps those that are new or changed.
 func (p *jobPoll) fetch(ctx context.Context, from, to time.Time) (*window, error) {
 	p.asked = to.Sub(from)
-	w, err := p.load(ctx, from, to, p)
+	w, err := p.load(ctx, from, to, true)
 	if err != nil {
 		return nil, err
 	}
@@ -53,28 +53,22 @@ func (p *jobPoll) fetch(ctx context.Context, from, to time.Time) (*window, error
 	return w, nil
 }
 
-// recollection is what the source remembers of recent jobs.
-type recollection interface {
-	stale(job *record.Job) bool
-	dueForSteps(anyway map[model.AttemptID]*record.Job) []*record.Job
+// skippable reports whether a row was passed on before, or is a stub that may yet be filled in.
+func (p *jobPoll) skippable(job *record.Job) bool {
+	return p.seen.has(job) || job.Stub() && p.polledBefore && p.now.Sub(job.End) < stubTimeout && !mayRunAgain(job.State)
 }
 
-// stale reports whether a row is no news, or none yet.
-func (p *jobPoll) stale(job *record.Job) bool {
-	return p.seen.has(job) || job.Stub() && p.polledBefore && p.now.Sub(job.End) < stubPatience && !mayRunAgain(job.State)
-}
-
-// load reads a window, with the steps of the attempts that are not clean. Without
-// a recollection it touches nothing that a delivery does.
-func (p *jobPoll) load(ctx context.Context, from, to time.Time, recent recollection) (*window, error) {
-	w := &window{from: from, to: to, skipped: skipList{command: p.ledger.name}}
-	troubled := map[model.AttemptID]*record.Job{}
-	err := p.ledger.EndedJobs(ctx, from, to, w.skipped.addRow, func(job *record.Job) {
+// load reads a window, with the steps of the attempts that are not clean. Unless
+// recent is set it touches nothing that deliver does, and so can run beside it.
+func (p *jobPoll) load(ctx context.Context, from, to time.Time, recent bool) (*window, error) {
+	w := &window{from: from, to: to, skipped: skipList{command: p.backend.name}}
+	needSteps := map[model.AttemptID]*record.Job{}
+	err := p.backend.EndedJobs(ctx, from, to, w.skipped.addRow, func(job *record.Job) {
 		w.rows, w.newest = w.rows+1, later(w.newest, job.End)
 		switch {
-		case !job.State.Finished() || recent != nil && recent.stale(job):
-		case isTroubled(job):
-			troubled[job.AttemptID("")] = job
+		case !job.State.Finished() || recent && p.skippable(job):
+		case needsSteps(job):
+			needSteps[job.AttemptID("")] = job
 		default:
 			w.jobs = append(w.jobs, job)
 		}
@@ -82,23 +76,23 @@ func (p *jobPoll) load(ctx context.Context, from, to time.Time, recent recollect
 	if err != nil {
 		return nil, err
 	}
-	wanted := slices.Collect(maps.Values(troubled))
-	if recent != nil {
-		wanted = append(wanted, recent.dueForSteps(troubled)...)
+	wanted := slices.Collect(maps.Values(needSteps))
+	if recent {
+		wanted = append(wanted, p.dueForSteps(needSteps)...)
 	}
-	whole, err := p.ledger.WithSteps(ctx, wanted, w.skipped.addRow)
+	whole, err := p.backend.WithSteps(ctx, wanted, w.skipped.addRow)
 	if err != nil {
 		return nil, err
 	}
 	for _, job := range whole {
-		delete(troubled, job.AttemptID(""))
+		delete(needSteps, job.AttemptID(""))
 	}
 	// What is left was purged between the two calls.
-	w.jobs = slices.AppendSeq(append(w.jobs, whole...), maps.Values(troubled))
+	w.jobs = slices.AppendSeq(append(w.jobs, whole...), maps.Values(needSteps))
 	return w, nil
 }
 
-func isTroubled(job *record.Job) bool {
+func needsSteps(job *record.Job) bool {
 	return job.Ran() && (job.State != record.Completed || job.Derived.Failed())
 }
 
@@ -113,7 +107,7 @@ func (p *jobPoll) dueForSteps(anyway map[model.AttemptID]*record.Job) (due []*re
 		waited := p.now.Sub(awaited.first)
 		switch {
 		case p.now.Before(awaited.next) || anyway[id] != nil:
-		case waited > stepPatience:
+		case waited > stepTimeout:
 			delete(p.waiting, id)
 		case len(due) < jobsPerCall:
 			due, awaited.next = append(due, awaited.job), p.now.Add(waited/4)
@@ -125,20 +119,20 @@ func (p *jobPoll) dueForSteps(anyway map[model.AttemptID]*record.Job) (due []*re
 // await notes which jobs' steps are still to come. A late record's steps are late too, so old jobs are awaited as well.
 func (p *jobPoll) await(jobs []*record.Job) {
 	for _, job := range jobs {
-		recent := job.End.After(p.cursor.Began.Add(-stepPatience))
-		if id := job.AttemptID(""); recent && isTroubled(job) && job.AwaitsSteps() && p.waiting[id] == nil && len(p.waiting) < maxAwaited {
+		recent := job.End.After(p.cursor.Began.Add(-stepTimeout))
+		if id := job.AttemptID(""); recent && needsSteps(job) && job.AwaitsSteps() && p.waiting[id] == nil && len(p.waiting) < maxAwaited {
 			p.waiting[id] = &awaitedSteps{job: job, first: p.now, next: p.now.Add(time.Second)}
 		}
 	}
 }
 
-// deliver emits a window's news, and with the last of them the cursor.
+// deliver emits a window's rows, and with the last of them the cursor.
 func (p *jobPoll) deliver(ctx context.Context, w *window) error {
 	slices.SortFunc(w.jobs, func(a, b *record.Job) int { return a.End.Compare(b.End) })
-	history := later(p.cursor.Began, p.now.Add(-staleAfter))
-	firstNews, _ := slices.BinarySearchFunc(w.jobs, history, func(job *record.Job, t time.Time) int { return job.End.Compare(t) })
-	batches := slices.Collect(slices.Chunk(w.jobs[:firstNews], factsPerBatch))
-	batches = slices.AppendSeq(batches, slices.Chunk(w.jobs[firstNews:], factsPerBatch))
+	history := later(p.cursor.Began, p.now.Add(-historyAge))
+	firstRecent, _ := slices.BinarySearchFunc(w.jobs, history, func(job *record.Job, t time.Time) int { return job.End.Compare(t) })
+	batches := slices.Collect(slices.Chunk(w.jobs[:firstRecent], factsPerBatch))
+	batches = slices.AppendSeq(batches, slices.Chunk(w.jobs[firstRecent:], factsPerBatch))
 	if len(batches) == 0 {
 		batches = append(batches, nil)
 	}
@@ -160,9 +154,9 @@ func (p *jobPoll) deliver(ctx context.Context, w *window) error {
 }
 
 func (p *jobPoll) remember(jobs []*record.Job) {
-	horizon := p.horizon()
+	lookbackStart := p.lookbackStart()
 	for _, job := range jobs {
-		if !job.End.Before(horizon) || !job.End.Before(p.cursor.Open) {
+		if !job.End.Before(lookbackStart) || !job.End.Before(p.cursor.Open) {
 			p.seen.add(job)
 		}
 		if !job.AwaitsSteps() {

@@ -21,16 +21,16 @@ func (t *Tables) Check(ctx context.Context) []model.CheckResult {
 	switch _, unknown := errors.AsType[*unknownSchemaError](err); {
 	case unknown:
 		result.Status, result.Detail = model.CheckWarning, fmt.Sprintf("%s: %v; sacct is used instead", t.address, err)
-		result.Fix = "see that the URL names slurmdbd's database; the tables of Slurm 20.11 to 26.05 are known"
+		result.Fix = "check that the URL names slurmdbd's database; the tables of Slurm 20.11 to 26.05 are known"
 	case t.dbErr != nil, isServerError(err, errorLoginDenied):
-		result.Detail, result.Fix = err.Error(), "see to the URL's user and password_file, and to the hosts that the account may come from"
+		result.Detail, result.Fix = err.Error(), "check the URL's user and password_file, and the hosts that the account may connect from"
 	case isServerError(err, errorDatabaseDenied, errorTableDenied):
 		result.Detail = err.Error()
 		result.Fix = "GRANT SELECT on the cluster's job, step, event and assoc tables, and on tres_table"
 	case errors.Is(err, errWhichCluster):
 		result.Detail = err.Error()
 	case err != nil:
-		result.Detail, result.Fix = err.Error(), "see that the database runs, and that the URL has slurmdbd.conf's StorageHost, StoragePort and StorageLoc"
+		result.Detail, result.Fix = err.Error(), "check that the database runs, and that the URL has slurmdbd.conf's StorageHost, StoragePort and StorageLoc"
 	default:
 		result.Status, result.Detail = model.CheckOK, fmt.Sprintf("%s: the tables of cluster %s are read directly", t.address, t.cluster)
 		if len(s.lacking) > 0 {

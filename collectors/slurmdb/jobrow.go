@@ -117,7 +117,7 @@ const longestLimit = 100 * 365 * 24 * 60
 func (r *jobRow) typedID() (record.JobID, error) {
 	switch {
 	case r.tasks != "":
-		tasks, err := spellTasks(string(r.tasks), int64(r.maxTasks))
+		tasks, err := formatTasks(string(r.tasks), int64(r.maxTasks))
 		if err != nil {
 			return record.JobID{}, err
 		}

@@ -94,9 +94,9 @@ func (t *Tables) readAgain(ctx context.Context, s *schema, jobs []*record.Job, s
 	for i, job := range jobs {
 		wanted[job.AttemptID("")], ids[i] = true, number(job.Raw)
 	}
-	namesakes, _, err := t.readJobs(ctx, s, s.jobsByID+" WHERE j.id_job IN "+numbers(ids), new(jobRow), skip)
+	sameID, _, err := t.readJobs(ctx, s, s.jobsByID+" WHERE j.id_job IN "+numbers(ids), new(jobRow), skip)
 	found := make(map[number]*record.Job, len(jobs))
-	for _, job := range namesakes {
+	for _, job := range sameID {
 		if wanted[job.AttemptID("")] {
 			found[job.key] = job.Job
 		}

@@ -125,7 +125,7 @@ func TestStepRow(t *testing.T) {
 
 func TestSpellTasks(t *testing.T) {
 	for stored, want := range map[string]string{"0x1": "0", "0x222222": "1-21:4", "0x2A": "1,3,5", "0xFFFE": "1-15", "3-4": "3-4"} {
-		if got, err := spellTasks(stored, 0); got != want || err != nil {
+		if got, err := formatTasks(stored, 0); got != want || err != nil {
 			t.Errorf("%s gave %q, %v; want %q", stored, got, err, want)
 		}
 	}

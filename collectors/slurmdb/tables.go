@@ -77,7 +77,7 @@ func Open(section config.SlurmDB, options Options) (*Tables, error) {
 	if _, ofFile := errors.AsType[*fs.PathError](t.dbErr); t.dbErr != nil && !ofFile {
 		return nil, fmt.Errorf("slurmdb: %w", t.dbErr)
 	}
-	if t.db != nil { // a reload drops its collectors without a word
+	if t.db != nil { // a reload drops its collectors without closing them
 		runtime.AddCleanup(t, func(db *sql.DB) { _ = db.Close() }, t.db)
 	}
 	return t, nil

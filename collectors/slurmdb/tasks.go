@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// spellTasks turns the bitmap of an array's tasks that have no row of their own,
+// formatTasks turns the bitmap of an array's tasks that have no row of their own,
 // such as "0x3E", into sacct's "1-5", so that the job has one name by either way.
-func spellTasks(stored string, maxRunning int64) (string, error) {
+func formatTasks(stored string, maxRunning int64) (string, error) {
 	digits, isBitmap := strings.CutPrefix(stored, "0x")
 	if !isBitmap {
 		return stored, nil
@@ -24,9 +24,9 @@ func spellTasks(stored string, maxRunning int64) (string, error) {
 			tasks = append(tasks, task)
 		}
 	}
-	spelled, strided := spellStride(tasks)
+	spelled, strided := formatStride(tasks)
 	if !strided {
-		spelled = spellRanges(tasks)
+		spelled = formatRanges(tasks)
 	}
 	if maxRunning > 0 {
 		spelled += "%" + strconv.FormatInt(maxRunning, 10)
@@ -34,8 +34,8 @@ func spellTasks(stored string, maxRunning int64) (string, error) {
 	return spelled, nil
 }
 
-// spellStride gives "1-21:4" where Slurm does: for six or more evenly spaced tasks that span more than ten.
-func spellStride(tasks []int) (string, bool) {
+// formatStride gives "1-21:4" where Slurm does: for six or more evenly spaced tasks that span more than ten.
+func formatStride(tasks []int) (string, bool) {
 	first, last := tasks[0], tasks[len(tasks)-1]
 	if len(tasks) <= 5 || last-first <= 10 {
 		return "", false
@@ -49,7 +49,7 @@ func spellStride(tasks []int) (string, bool) {
 	return fmt.Sprintf("%d-%d:%d", first, last, stride), stride > 1
 }
 
-func spellRanges(tasks []int) string {
+func formatRanges(tasks []int) string {
 	var ranges []string
 	for len(tasks) > 0 {
 		size := 1

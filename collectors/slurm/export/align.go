@@ -36,7 +36,7 @@ type place struct{ column, piece int }
 
 // align returns the fields of a row that was cut into pieces, and the columns
 // that it left empty because they can be read in several ways. It returns nil if there is no way.
-func (t *table) align(pieces []string) (fields []string, doubtful []int) {
+func (t *table) align(pieces []string) (fields []string, ambiguous []int) {
 	const mostBytesTried = 16 << 20
 	a := alignment{table: t, pieces: pieces, finishes: map[place]bool{}, budget: mostBytesTried}
 	if len(pieces)-len(t.columns) > maxSurplus || !a.canFinish(place{}) {
@@ -52,13 +52,13 @@ func (t *table) align(pieces []string) (fields []string, doubtful []int) {
 			})
 		}
 		if reached = next; len(values) > 1 {
-			fields[column], doubtful = "", append(doubtful, column)
+			fields[column], ambiguous = "", append(ambiguous, column)
 		}
 	}
 	if a.budget < 0 {
 		return nil, nil
 	}
-	return fields, doubtful
+	return fields, ambiguous
 }
 
 func (a *alignment) canFinish(at place) bool {
@@ -81,7 +81,7 @@ func (a *alignment) eachValue(at place, yield func(value string, after place)) {
 		if !a.layout.Essential(at.column) {
 			least = 0
 		}
-		if content == parse.Prose && len(a.pieces) > len(a.columns) {
+		if content == parse.FreeText && len(a.pieces) > len(a.columns) {
 			most += len(a.pieces) - len(a.columns)
 		}
 	case content >= parse.Path || content == parse.List && a.delimiter == ",":
@@ -100,7 +100,7 @@ func (a *alignment) eachValue(at place, yield func(value string, after place)) {
 }
 
 func (t *table) fits(column int, value string) bool {
-	if t.layout.Content(column) != parse.Prose && strings.Contains(value, "\n") {
+	if t.layout.Content(column) != parse.FreeText && strings.Contains(value, "\n") {
 		return false
 	}
 	if column == len(t.columns)-1 && t.columns[column] == "" { // what follows a final delimiter

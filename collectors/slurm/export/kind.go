@@ -54,7 +54,7 @@ func (k tableKind) find(export *model.Export) *shape {
 	if k.accepts(export.Columns) {
 		columns = export.Columns
 	}
-	return guessShape(slices.DeleteFunc(lines, decoration), columns, k.layoutOf)
+	return guessShape(slices.DeleteFunc(lines, isFiller), columns, k.layoutOf)
 }
 
 // rowHandler takes the rows of one table. A row for which it returns an error is skipped.
@@ -81,7 +81,7 @@ func (k tableKind) read(ctx context.Context, out *output, first *shape, begin fu
 		if errors.Is(err, parse.ErrDateOrder) {
 			return fmt.Errorf("line %d: %w", current.number, err)
 		}
-		if err != nil && (current.tooLong || !decoration(current.text)) {
+		if err != nil && (current.tooLong || !isFiller(current.text)) {
 			next, _ := t.lines.peek()
 			if header := headerShape(current.text, next.text, k.accepts); header != nil {
 				t.shape = header

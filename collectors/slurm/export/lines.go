@@ -102,7 +102,7 @@ var (
 	rule   = regexp.MustCompile(`^[ \t|+:=]*---[-\s|+:=,;]*$`)
 )
 
-// decoration reports whether a line holds no data: a shell's prompt, a rule, a code fence, or empty cells.
-func decoration(text string) bool {
+// isFiller reports whether a line holds no data: a shell's prompt, a rule, a code fence, or empty cells.
+func isFiller(text string) bool {
 	return strings.Trim(text, " \t,;|\"\u00a0`>") == "" || prompt.MatchString(text) || rule.MatchString(text)
 }

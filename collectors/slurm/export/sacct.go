@@ -38,7 +38,7 @@ func (sacctFormat) Recognize(export *model.Export) (string, bool) {
 		return kind.namedCluster(export, found), true
 	}
 	const sample = 50
-	lines := slices.DeleteFunc(headLines(export.Head), decoration)
+	lines := slices.DeleteFunc(headLines(export.Head), isFiller)
 	lines = lines[:min(len(lines), sample)]
 	all := len(lines)
 	return "", 2*len(slices.DeleteFunc(lines, jobLine.MatchString)) < all // Read says what is wrong with it
@@ -102,7 +102,7 @@ func (r *sacctReader) begin(columns []string) (layout, rowHandler) {
 		if r.row.Job.State == "" {
 			return errors.New("the table has no State column")
 		}
-		if r.row.Step == "" && lostItsDot(&r.row.Job, r.assembler.Last()) {
+		if r.row.Step == "" && isStepZero(&r.row.Job, r.assembler.Last()) {
 			r.row.Step = "0"
 		}
 		if r.row.Step != "" {
@@ -113,9 +113,9 @@ func (r *sacctReader) begin(columns []string) (layout, rowHandler) {
 	}
 }
 
-// lostItsDot reports whether a job's row is really step 0 of the job above it.
+// isStepZero reports whether a job's row is really step 0 of the job above it.
 // A spreadsheet takes "123.0" for a number, but only a job has a user or a partition.
-func lostItsDot(row, above *record.Job) bool {
+func isStepZero(row, above *record.Job) bool {
 	return above != nil && above.ID == row.ID &&
 		row.User.Name == "" && row.Partition == "" && (above.User.Name != "" || above.Partition != "")
 }

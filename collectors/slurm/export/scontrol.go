@@ -15,10 +15,10 @@ func clockOf(export *model.Export) parse.Clock {
 }
 
 // hasRecord reports whether a line begins with key, and the text has another key that only scontrol prints.
-func hasRecord(head []byte, key, telltale string) bool {
+func hasRecord(head []byte, key, marker string) bool {
 	for line := range bytes.Lines(head) {
 		if parse.BeginsWithKey(string(line), key) {
-			return bytes.Contains(bytes.ToLower(head), []byte(telltale))
+			return bytes.Contains(bytes.ToLower(head), []byte(marker))
 		}
 	}
 	return false

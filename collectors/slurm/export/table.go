@@ -19,8 +19,8 @@ type table struct {
 }
 
 var (
-	errTwoReadings = errors.New("cannot be told from the values beside it, and was left out")
-	errJoined      = errors.New("the line below was read as a part of it")
+	errAmbiguous = errors.New("holds the delimiter, so it is not clear where it ends, and was left out")
+	errJoined    = errors.New("has a line break, so the next line was read as part of it")
 )
 
 // row reads the row that begins with first. Its fields last until the next call.
@@ -65,15 +65,15 @@ func (t *table) fieldsOf(text string) []string {
 // joinLines adds the lines that a value with line breaks goes on over.
 func (t *table) joinLines(text string, fields []string) (whole string, joined bool) {
 	last := len(t.columns) - 1
-	endsInProse := t.layout.Content(last) == parse.Prose
-	if len(fields) > last && !endsInProse || len(fields) <= last && !t.reachesProse(fields) {
+	endsInText := t.layout.Content(last) == parse.FreeText
+	if len(fields) > last && !endsInText || len(fields) <= last && !t.reachesFreeText(fields) {
 		return text, false
 	}
 	var all strings.Builder
 	for count := len(fields); all.Len() < parse.MaxLine; {
 		next, more := t.lines.peek()
 		complete := count > last
-		if !more || next.tooLong || complete && (!endsInProse || t.standsAlone(next.text)) || t.beginsRow(next.text) {
+		if !more || next.tooLong || complete && (!endsInText || t.standsAlone(next.text)) || t.beginsRow(next.text) {
 			break
 		}
 		if !joined {
@@ -92,10 +92,10 @@ func (t *table) joinLines(text string, fields []string) (whole string, joined bo
 	return all.String(), joined
 }
 
-// reachesProse reports whether fields could be a row up to a line break inside a value.
-func (t *table) reachesProse(fields []string) bool {
+// reachesFreeText reports whether fields could be a row up to a line break inside a value.
+func (t *table) reachesFreeText(fields []string) bool {
 	for column := range fields {
-		if t.layout.Content(column) == parse.Prose {
+		if t.layout.Content(column) == parse.FreeText {
 			return t.fitsAll(fields[:column])
 		}
 	}
@@ -104,22 +104,22 @@ func (t *table) reachesProse(fields []string) bool {
 
 // standsAlone reports whether a line is no part of the whole row above it, be it a row, a damaged one or a header.
 func (t *table) standsAlone(text string) bool {
-	return strings.Count(text, t.delimiter) >= len(t.columns)-1 || decoration(text)
+	return strings.Count(text, t.delimiter) >= len(t.columns)-1 || isFiller(text)
 }
 
 // beginsRow reports whether a line is a row or the start of one, rather than the rest of a value.
 func (t *table) beginsRow(text string) bool {
 	fields := t.split(nil, t.unwrap(text), t.quoted)
-	convincing := false
+	certain := false
 	for column, value := range fields[:min(len(fields)-1, len(t.columns))] {
 		if !t.fits(column, value) {
 			return false
 		}
-		if convincing = convincing || t.layout.Essential(column) && value != ""; convincing && t.layout.Content(column) >= parse.Path {
+		if certain = certain || t.layout.Essential(column) && value != ""; certain && t.layout.Content(column) >= parse.Path {
 			break
 		}
 	}
-	return convincing
+	return certain
 }
 
 // lacksOnlyEmptyCells reports whether a short row has merely lost the empty cells at its end.
@@ -145,16 +145,16 @@ func (t *table) fitsEvery(fields []string) bool {
 }
 
 func (t *table) realign(pieces []string, text string) ([]string, error) {
-	fields, doubtful := t.align(pieces)
+	fields, ambiguous := t.align(pieces)
 	if fields == nil {
 		return nil, t.wrongWidth(len(pieces), text)
 	}
-	if at := slices.IndexFunc(doubtful, t.layout.Essential); at >= 0 {
-		return nil, fmt.Errorf("%s cannot be told from the values beside it", t.layout.Name(doubtful[at]))
+	if at := slices.IndexFunc(ambiguous, t.layout.Essential); at >= 0 {
+		return nil, fmt.Errorf("%s holds the delimiter, so it is not clear where it ends", t.layout.Name(ambiguous[at]))
 	}
-	for _, column := range doubtful {
+	for _, column := range ambiguous {
 		if t.layout.Name(column) != "" {
-			t.out.drop(t.layout.Name(column), errTwoReadings)
+			t.out.drop(t.layout.Name(column), errAmbiguous)
 		}
 	}
 	return fields, nil

@@ -10,8 +10,8 @@ import (
 // prints it right below, but an export may have been sorted since.
 const HeldJobs = 2000
 
-// maxStrays bounds the steps that wait for their job's row.
-const maxStrays = 50_000
+// maxUnmatched bounds the steps that wait for their job's row.
+const maxUnmatched = 50_000
 
 // Assembler joins the rows of steps to those of their jobs, in bounded memory.
 type Assembler struct {
@@ -20,11 +20,11 @@ type Assembler struct {
 	// Jobs counts the jobs, and Orphans the steps whose job never came.
 	Jobs, Orphans int
 
-	held   []*record.Job
-	strays []stray
+	held      []*record.Job
+	unmatched []unmatchedStep
 }
 
-type stray struct {
+type unmatchedStep struct {
 	job    record.JobID
 	step   record.Step
 	waited bool
@@ -39,8 +39,8 @@ func (a *Assembler) Add(row *JobRow) error {
 	step := row.AsStep()
 	if last := a.Last(); last != nil && last.ID == row.Job.ID && during(last, &step) {
 		last.AddStep(step)
-	} else if a.strays = append(a.strays, stray{job: row.Job.ID, step: step}); len(a.strays) >= maxStrays {
-		a.placeStrays()
+	} else if a.unmatched = append(a.unmatched, unmatchedStep{job: row.Job.ID, step: step}); len(a.unmatched) >= maxUnmatched {
+		a.matchSteps()
 	}
 	return nil
 }
@@ -64,12 +64,12 @@ func (a *Assembler) Last() *record.Job {
 // Close emits the jobs that are still held.
 func (a *Assembler) Close() error {
 	err := a.release(len(a.held))
-	a.Orphans, a.strays = a.Orphans+len(a.strays), nil
+	a.Orphans, a.unmatched = a.Orphans+len(a.unmatched), nil
 	return err
 }
 
 func (a *Assembler) release(count int) error {
-	a.placeStrays()
+	a.matchSteps()
 	for _, job := range a.held[:count] {
 		if err := a.Emit(job); err != nil {
 			return err
@@ -79,16 +79,16 @@ func (a *Assembler) release(count int) error {
 	return nil
 }
 
-func (a *Assembler) placeStrays() {
-	if len(a.strays) == 0 {
+func (a *Assembler) matchSteps() {
+	if len(a.unmatched) == 0 {
 		return
 	}
 	attempts := make(map[record.JobID][]*record.Job, len(a.held))
 	for _, job := range a.held {
 		attempts[job.ID] = append(attempts[job.ID], job)
 	}
-	waiting := a.strays[:0]
-	for _, s := range a.strays {
+	waiting := a.unmatched[:0]
+	for _, s := range a.unmatched {
 		owner := slices.IndexFunc(attempts[s.job], func(job *record.Job) bool { return during(job, &s.step) })
 		switch {
 		case owner >= 0:
@@ -102,7 +102,7 @@ func (a *Assembler) placeStrays() {
 			waiting = append(waiting, s)
 		}
 	}
-	a.strays = waiting
+	a.unmatched = waiting
 }
 
 // during tells the attempts of one job apart: it reports whether the step could be this one's.

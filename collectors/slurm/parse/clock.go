@@ -20,29 +20,29 @@ type Clock struct {
 	Order model.DateOrder
 }
 
-// moment is a time that was read. When clocks go back, an hour's worth of
+// localTime is a time that was read. When clocks go back, an hour's worth of
 // times name two instants, and the other one is later.
-type moment struct{ at, later time.Time }
+type localTime struct{ at, later time.Time }
 
 // Time reads one time, in UTC. An unset one is zero.
 func (c Clock) Time(text string) (time.Time, error) {
-	read, err := c.moment(text)
+	read, err := c.localTime(text)
 	return read.at, err
 }
 
-func (c Clock) moment(text string) (moment, error) {
+func (c Clock) localTime(text string) (localTime, error) {
 	if absent(text) || text == "0" {
-		return moment{}, nil
+		return localTime{}, nil
 	}
 	if wall, ok := standardTime(text); ok {
 		return c.place(wall), nil
 	}
 	if len(text) == 9 || len(text) == 10 {
 		if seconds, err := strconv.ParseUint(text, 10, 64); err == nil {
-			return moment{at: model.FromSeconds(int64(seconds))}, nil
+			return localTime{at: model.FromSeconds(int64(seconds))}, nil
 		}
 	}
-	return c.respelled(text)
+	return c.otherSpelling(text)
 }
 
 // standardTime reads 2006-01-02T15:04:05, which nearly every time is, as if it were UTC.
@@ -56,9 +56,9 @@ func standardTime(text string) (time.Time, bool) {
 }
 
 // place finds the instants at which the zone's clocks showed wall.
-func (c Clock) place(wall time.Time) moment {
+func (c Clock) place(wall time.Time) localTime {
 	if c.Zone == nil || c.Zone == time.UTC {
-		return moment{at: wall}
+		return localTime{at: wall}
 	}
 	offset := func(at time.Time) time.Duration {
 		_, seconds := at.In(c.Zone).Zone()
@@ -69,29 +69,29 @@ func (c Clock) place(wall time.Time) moment {
 	first, second := wall.Add(-before), wall.Add(-after)
 	switch {
 	case before == after || offset(second) != after:
-		return moment{at: first}
+		return localTime{at: first}
 	case offset(first) != before:
-		return moment{at: second}
+		return localTime{at: second}
 	default:
-		return moment{at: first, later: second}
+		return localTime{at: first, later: second}
 	}
 }
 
 var dateAndTime = regexp.MustCompile(
 	`(?i)^(.+?)(?:,? +|[T_-])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([AP]M)? *(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
 
-func (c Clock) respelled(text string) (moment, error) {
+func (c Clock) otherSpelling(text string) (localTime, error) {
 	parts := dateAndTime.FindStringSubmatch(text)
 	if parts == nil {
-		return moment{}, invalid(text, "a date with a time of day")
+		return localTime{}, invalid(text, "a date with a time of day")
 	}
 	date, err := c.date(parts[1])
 	if errors.Is(err, ErrDateOrder) {
-		return moment{}, fmt.Errorf("%q %w", text, err)
+		return localTime{}, fmt.Errorf("%q %w", text, err)
 	}
 	hour, minute, second := digits(parts[2]), digits(parts[3]), digits(parts[4])
 	if err != nil || hour > 23 || minute > 59 || second > 59 || parts[5] != "" && hour > 12 {
-		return moment{}, invalid(text, "a date with a time of day")
+		return localTime{}, invalid(text, "a date with a time of day")
 	}
 	switch strings.ToUpper(parts[5]) {
 	case "AM":
@@ -103,7 +103,7 @@ func (c Clock) respelled(text string) (moment, error) {
 	if parts[6] == "" {
 		return c.place(wall), nil
 	}
-	return moment{at: wall.Add(-zoneOffset(parts[6]))}, nil
+	return localTime{at: wall.Add(-zoneOffset(parts[6]))}, nil
 }
 
 func zoneOffset(text string) time.Duration {

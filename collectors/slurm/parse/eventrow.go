@@ -14,7 +14,7 @@ type EventTable struct{ layout[eventRow] }
 type eventRow struct {
 	record.Event
 	clock      Clock
-	start, end moment
+	start, end localTime
 	duration   time.Duration
 	// Of the two spellings of the state, the number hides less.
 	stored int64
@@ -27,11 +27,11 @@ func NewEventTable(columns []string, clock Clock) *EventTable {
 
 func eventColumns() []column[eventRow] {
 	start := func(r *eventRow, text string) (err error) {
-		r.start, err = r.clock.moment(text)
+		r.start, err = r.clock.localTime(text)
 		return err
 	}
 	end := func(r *eventRow, text string) (err error) {
-		r.end, err = r.clock.moment(text)
+		r.end, err = r.clock.localTime(text)
 		return err
 	}
 	return []column[eventRow]{
@@ -52,8 +52,8 @@ func eventColumns() []column[eventRow] {
 			r.By = userName(text)
 			return nil
 		}},
-		{name: "Reason", content: Prose, set: into(func(r *eventRow) *string { return &r.Reason }, word)},
-		{name: "Extra", content: Prose}, {name: "ClusterNodes", content: List},
+		{name: "Reason", content: FreeText, set: into(func(r *eventRow) *string { return &r.Reason }, word)},
+		{name: "Extra", content: FreeText}, {name: "ClusterNodes", content: List},
 	}
 }
 

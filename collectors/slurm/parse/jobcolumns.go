@@ -23,9 +23,9 @@ func jobColumns() []jobColumn {
 		}},
 		{name: "ExitCode", set: into(func(r *JobRow) *model.Exit { return &r.Job.Exit }, exitStatus)},
 		{name: "DerivedExitCode", set: into(func(r *JobRow) *model.Exit { return &r.Job.Derived }, exitStatus)},
-		{name: "Submit", essential: true, set: timeInto(func(r *JobRow) *moment { return &r.submit })},
-		{name: "Start", essential: true, set: timeInto(func(r *JobRow) *moment { return &r.start })},
-		{name: "End", essential: true, set: timeInto(func(r *JobRow) *moment { return &r.end })},
+		{name: "Submit", essential: true, set: timeInto(func(r *JobRow) *localTime { return &r.submit })},
+		{name: "Start", essential: true, set: timeInto(func(r *JobRow) *localTime { return &r.start })},
+		{name: "End", essential: true, set: timeInto(func(r *JobRow) *localTime { return &r.end })},
 		{name: "Elapsed", set: into(func(r *JobRow) *time.Duration { return &r.elapsed }, duration)},
 		{name: "ElapsedRaw", set: into(func(r *JobRow) *time.Duration { return &r.elapsed }, inUnits(time.Second))},
 		{name: "Timelimit", set: into(func(r *JobRow) *time.Duration { return &r.Job.TimeLimit }, duration)},
@@ -36,7 +36,7 @@ func jobColumns() []jobColumn {
 		{name: "UID", set: (*JobRow).setUID},
 		{name: "Account", set: into(func(r *JobRow) *string { return &r.Job.Account }, word)},
 		{name: "Partition", content: List, set: into(func(r *JobRow) *string { return &r.Job.Partition }, word)},
-		{name: "JobName", content: Prose, set: into(func(r *JobRow) *string { return &r.Job.Name }, verbatim)},
+		{name: "JobName", content: FreeText, set: into(func(r *JobRow) *string { return &r.Job.Name }, verbatim)},
 
 		{name: "NodeList", content: List, essential: true, set: into(func(r *JobRow) *string { return &r.Job.Nodes }, nodeList)},
 		{name: "FailedNode", set: into(func(r *JobRow) *string { return &r.Job.FailedNode }, oneNode)},
@@ -54,10 +54,10 @@ func jobColumns() []jobColumn {
 		{name: "WorkDir", content: Path, set: into(func(r *JobRow) *string { return &r.Job.Launch.WorkDir }, directory)},
 		{name: "StdOut", content: Path, set: into(func(r *JobRow) *string { return &r.Job.Launch.StdOut }, word)},
 		{name: "StdErr", content: Path, set: into(func(r *JobRow) *string { return &r.Job.Launch.StdErr }, word)},
-		{name: "SubmitLine", content: Prose, set: into(func(r *JobRow) *string { return &r.Job.Launch.SubmitLine }, verbatim)},
+		{name: "SubmitLine", content: FreeText, set: into(func(r *JobRow) *string { return &r.Job.Launch.SubmitLine }, verbatim)},
 		{name: "Restarts", set: into(func(r *JobRow) *int { return &r.Job.Launch.Restarts }, count)},
 		{name: "SLUID", set: into(func(r *JobRow) *string { return &r.Job.Launch.SLUID }, uncut)},
-		{name: "SystemComment", content: Prose, set: into(func(r *JobRow) *string { return &r.Job.SystemComment }, verbatim)},
+		{name: "SystemComment", content: FreeText, set: into(func(r *JobRow) *string { return &r.Job.SystemComment }, verbatim)},
 
 		// squeue's, which we read as if they were sacct's.
 		{name: "BatchHost", set: into(func(r *JobRow) *string { return &r.Job.Launch.BatchHost }, oneNode)},
@@ -67,7 +67,7 @@ func jobColumns() []jobColumn {
 		}},
 		{name: "WaitStatus", set: into(func(r *JobRow) *model.Exit { return &r.Job.Exit }, waitStatus)},
 
-		{name: "Comment", content: Prose}, {name: "AdminComment", content: Prose}, {name: "Extra", content: Prose},
+		{name: "Comment", content: FreeText}, {name: "AdminComment", content: FreeText}, {name: "Extra", content: FreeText},
 		{name: "Constraints", content: Path}, {name: "Container", content: Path}, {name: "StdIn", content: Path},
 		{name: "Flags", content: List}, {name: "Licenses", content: List},
 	}
@@ -85,9 +85,9 @@ func into[Row any, T comparable](field func(*Row) *T, parse func(string) (T, err
 	}
 }
 
-func timeInto(field func(*JobRow) *moment) func(*JobRow, string) error {
+func timeInto(field func(*JobRow) *localTime) func(*JobRow, string) error {
 	return func(row *JobRow, text string) (err error) {
-		*field(row), err = row.clock.moment(text)
+		*field(row), err = row.clock.localTime(text)
 		return err
 	}
 }

@@ -28,7 +28,7 @@ type JobRow struct {
 	Step string // empty in a job's row
 
 	clock              Clock
-	submit, start, end moment
+	submit, start, end localTime
 	elapsed            time.Duration
 	nodes, cpus        int
 	requestedCPUs      int
@@ -107,7 +107,7 @@ func (r *JobRow) chooseInstants() (readings int) {
 	return readings
 }
 
-func (m moment) instants() []time.Time {
+func (m localTime) instants() []time.Time {
 	if m.later.IsZero() {
 		return []time.Time{m.at}
 	}

@@ -14,10 +14,10 @@ type Content uint8
 
 // The kinds of content, each of which includes those before it.
 const (
-	Word  Content = iota
-	List          // commas
-	Path          // any delimiter
-	Prose         // line breaks
+	Word     Content = iota
+	List             // commas
+	Path             // any delimiter
+	FreeText         // line breaks
 )
 
 // column is one of a command's fields, and how to store it in a row.

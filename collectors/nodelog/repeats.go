@@ -20,22 +20,24 @@ const (
 	bootTime = 5 * time.Minute
 )
 
-// folder folds the repeats of a line into one record for each model.FoldSpan.
-type folder struct {
-	tracks    map[trackKey]*track
-	changed   []*fold          // since the last flush
-	witnesses map[string]*fold // the last to accuse each switch
+// repeats merges the repeats of a line into one record for each model.FoldSpan.
+type repeats struct {
+	byRule        map[ruleOnNode]*ruleHistory
+	changed       []*fold          // since the last flush
+	switchReports map[string]*fold // the last line about each switch
 }
 
-func newFolder() folder { return folder{tracks: map[trackKey]*track{}, witnesses: map[string]*fold{}} }
+func newRepeats() repeats {
+	return repeats{byRule: map[ruleOnNode]*ruleHistory{}, switchReports: map[string]*fold{}}
+}
 
-type trackKey struct {
+type ruleOnNode struct {
 	node string
 	rule model.RuleID
 }
 
-// track is what one rule has matched on one node.
-type track struct {
+// ruleHistory is what one rule has matched on one node.
+type ruleHistory struct {
 	folds  map[foldKey]*fold
 	added  map[int64]int // records, by the hour
 	bursts map[string][]time.Time
@@ -51,9 +53,9 @@ type fold struct {
 	changed bool
 }
 
-// add takes a line, and reports false if its node has had its share of the store.
-func (f *folder) add(line *model.NodeLog, rule *model.Rule) bool {
-	t := f.track(line)
+// add takes a line, and reports false if its node has reached MaxPerHour.
+func (f *repeats) add(line *model.NodeLog, rule *model.Rule) bool {
+	t := f.ruleHistory(line)
 	key := foldKey{span: line.Time.Truncate(model.FoldSpan).Unix(), rawJob: line.RawJob, submit: line.JobSubmit.Unix()}
 	if rule.Incident == model.IncidentSwitch {
 		key.peer = line.Peer
@@ -74,24 +76,24 @@ func (f *folder) add(line *model.NodeLog, rule *model.Rule) bool {
 	}
 	f.markChanged(current)
 	if key.peer != "" {
-		f.recallWitness(current)
+		f.repeatLastReport(current)
 	}
 	return true
 }
 
-func (f *folder) markChanged(record *fold) {
+func (f *repeats) markChanged(record *fold) {
 	if !record.changed {
 		record.changed, f.changed = true, append(f.changed, record)
 	}
 }
 
-// recallWitness puts the last line that accused the same switch into the batch
-// again: each batch is judged by itself, and one witness is not enough.
-func (f *folder) recallWitness(record *fold) {
-	if last := f.witnesses[record.Peer]; last != nil && record.Time.Sub(last.Time).Abs() <= model.FoldSpan {
+// repeatLastReport puts the last line about the same switch into the batch
+// again: each batch is judged by itself, and one node's report is not enough.
+func (f *repeats) repeatLastReport(record *fold) {
+	if last := f.switchReports[record.Peer]; last != nil && record.Time.Sub(last.Time).Abs() <= model.FoldSpan {
 		f.markChanged(last)
 	}
-	f.witnesses[record.Peer] = record
+	f.switchReports[record.Peer] = record
 }
 
 func (f *fold) absorb(line *model.NodeLog) {
@@ -104,18 +106,18 @@ func (f *fold) absorb(line *model.NodeLog) {
 	}
 }
 
-func (f *folder) track(line *model.NodeLog) *track {
-	key := trackKey{line.Node, line.Rule}
-	if f.tracks[key] == nil {
-		f.tracks[key] = &track{folds: map[foldKey]*fold{}, added: map[int64]int{}, bursts: map[string][]time.Time{}}
+func (f *repeats) ruleHistory(line *model.NodeLog) *ruleHistory {
+	key := ruleOnNode{line.Node, line.Rule}
+	if f.byRule[key] == nil {
+		f.byRule[key] = &ruleHistory{folds: map[foldKey]*fold{}, added: map[int64]int{}, bursts: map[string][]time.Time{}}
 	}
-	return f.tracks[key]
+	return f.byRule[key]
 }
 
 // countBurst sets a line's Bursts. at is its exact time, and uptime its node's,
 // or 0 if that is unknown. Drops before or during a boot do not count.
-func (f *folder) countBurst(line *model.NodeLog, at time.Time, uptime time.Duration) {
-	t := f.track(line)
+func (f *repeats) countBurst(line *model.NodeLog, at time.Time, uptime time.Duration) {
+	t := f.ruleHistory(line)
 	times, known := t.bursts[line.Device]
 	if !known && len(t.bursts) >= maxDevices {
 		return
@@ -132,7 +134,7 @@ func (f *folder) countBurst(line *model.NodeLog, at time.Time, uptime time.Durat
 }
 
 // flush returns the records that are new or have grown.
-func (f *folder) flush() []model.NodeLog {
+func (f *repeats) flush() []model.NodeLog {
 	var logs []model.NodeLog
 	for _, changed := range f.changed {
 		logs, changed.changed = append(logs, changed.NodeLog), false
@@ -142,12 +144,12 @@ func (f *folder) flush() []model.NodeLog {
 }
 
 // forget drops what is known of the hours before a time.
-func (f *folder) forget(before time.Time) {
-	maps.DeleteFunc(f.witnesses, func(_ string, last *fold) bool { return last.Time.Before(before) })
-	for key, t := range f.tracks {
+func (f *repeats) forget(before time.Time) {
+	maps.DeleteFunc(f.switchReports, func(_ string, last *fold) bool { return last.Time.Before(before) })
+	for key, t := range f.byRule {
 		maps.DeleteFunc(t.added, func(hour int64, _ int) bool { return hour < before.Unix() })
 		if len(t.added) == 0 {
-			delete(f.tracks, key)
+			delete(f.byRule, key)
 		}
 	}
 }

@@ -14,8 +14,8 @@ const (
 	widestWindow  = 48 * time.Hour
 )
 
-// pace sizes the windows of sacct's queries from the answers so far.
-type pace struct {
+// windowSize sizes the windows of sacct's queries from the answers so far.
+type windowSize struct {
 	next time.Duration
 	// limit is the longest window that slurmdbd is thought to accept, or 0.
 	limit time.Duration
@@ -25,14 +25,14 @@ type pace struct {
 	span time.Duration
 }
 
-func (p *pace) width() time.Duration {
+func (p *windowSize) width() time.Duration {
 	return min(cmp.Or(p.next, firstWindow), p.longest())
 }
 
-func (p *pace) longest() time.Duration { return cmp.Or(p.limit, 7*24*time.Hour) }
+func (p *windowSize) longest() time.Duration { return cmp.Or(p.limit, 7*24*time.Hour) }
 
 // learn takes the size of a full window's answer.
-func (p *pace) learn(span time.Duration, rows int) {
+func (p *windowSize) learn(span time.Duration, rows int) {
 	next := min(4*p.width(), widestWindow)
 	if rows > 0 {
 		p.rows, p.span = p.rows+rows, p.span+span
@@ -50,10 +50,10 @@ func spanOf(span time.Duration, rows int) time.Duration {
 }
 
 // narrow is for a window that took too long, or was too large for slurmdbd.
-func (p *pace) narrow() { p.next = max(p.width()/2, leastWindow).Truncate(time.Second) }
+func (p *windowSize) narrow() { p.next = max(p.width()/2, leastWindow).Truncate(time.Second) }
 
 // refuse is for a window that was longer than slurmdbd allows. It reports whether a shorter one is left to try.
-func (p *pace) refuse(span time.Duration) bool {
+func (p *windowSize) refuse(span time.Duration) bool {
 	p.limit = max(span/2, leastWindow).Truncate(time.Second)
 	return span > leastWindow
 }

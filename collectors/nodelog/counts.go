@@ -40,13 +40,13 @@ func (o outcome) problem() string {
 	}[o]
 }
 
-// tally counts lines by outcome, so that a flood of bad lines is a few reports.
-type tally struct {
+// lineCounts counts lines by outcome, so that a flood of bad lines is a few reports.
+type lineCounts struct {
 	counts [outcomeCount]int64
 	first  [outcomeCount]model.Skipped
 }
 
-func (t *tally) add(o outcome, record *follow.Record, detail []byte) {
+func (t *lineCounts) add(o outcome, record *follow.Record, detail []byte) {
 	if t.counts[o]++; t.counts[o] == 1 && o > old {
 		t.first[o] = model.Skipped{File: record.File, Line: record.Line, Reason: o.problem()}
 		if len(detail) > 0 {
@@ -56,7 +56,7 @@ func (t *tally) add(o outcome, record *follow.Record, detail []byte) {
 }
 
 // skipped returns the first line that was lost in each way, with how many more were.
-func (t *tally) skipped() []model.Skipped {
+func (t *lineCounts) skipped() []model.Skipped {
 	var skipped []model.Skipped
 	for o, first := range t.first {
 		if first.Reason == "" {

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"inquest/collectors/slurm/parse"
 	"inquest/internal/model"
+	"inquest/internal/textfile"
 )
 
 // ReadTopology reads a site's own map of switches: a topology.conf, a
@@ -20,8 +18,11 @@ func ReadTopology(path string) (model.Topology, error) {
 		return model.Topology{}, err
 	}
 	defer file.Close()
+	text, err := textfile.Open(file)
+	if err != nil {
+		return model.Topology{}, fmt.Errorf("%s: %w", path, err)
+	}
 	var mistakes []error
-	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	topology, err := parse.Topology(text, func(line int64, cause error) {
 		mistakes = append(mistakes, fmt.Errorf("%s:%d: %w", path, line, cause))
 	})
