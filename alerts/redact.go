@@ -93,7 +93,7 @@ func (r Redactor) redact(v *model.Verdict, output *model.Output, incident *model
 			}
 		case e.Source == model.SourceIncidents && incident.Signature != "":
 			e.Text = fmt.Sprintf("incident %d: %s", incident.ID, signatureDetail)
-		case e.Source == model.SourceOutput && private.occursIn(e.Text):
+		case e.Source == model.SourceComment, e.Source == model.SourceOutput && private.occursIn(e.Text):
 			e.Text = notQuoted
 		}
 	}

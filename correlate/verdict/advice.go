@@ -1,131 +1,84 @@
 package verdict
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"inquest/internal/hostlist"
 	"inquest/internal/model"
+	"inquest/internal/safetext"
 )
 
-// advice puts first whether a plain resubmit will help, where it will; and last where it will not.
+// advice names the next step for this job, or says that there is none.
 func (a *analysis) advice(d *diagnosis) []model.Advice {
-	advice := []model.Advice{}
-	switch {
-	case !a.attempt.Finished():
-		if d.cause != model.CauseNone || d.incident != nil {
-			advice = append(advice, model.Advice{Text: "Check whether it still makes progress. If not, cancel it: it is using up its allocation."})
-		}
-		return append(advice, d.advice...)
-	case d.blame == model.BlameSystem || d.maintenance || d.cause == model.CausePreempted:
-		advice = append(advice, a.resubmission(d))
-		return slices.Concat(advice, withoutResubmitAdvice(d.advice), a.forAdmins(d), missingCorroboration(d))
-	case a.Next != nil && a.Next.Clean():
-		if d.cause != model.CauseNone {
-			advice = append(advice, a.resubmission(d))
-		}
-		return advice
-	}
-	advice = append(advice, d.advice...)
-	if a.attempt.Ending == model.EndingCompleted && d.cause != model.CauseNone {
-		advice = append(advice, model.Advice{Text: "Check its results, and make the script stop when a step fails.", Command: "set -e"})
-	}
-	if warning := resubmitWarning(d); warning != "" {
-		advice = append(advice, model.Advice{Text: warning})
+	advice := append([]model.Advice{}, a.nextSteps(d)...)
+	for i := range advice {
+		advice[i].Command = strings.ReplaceAll(advice[i].Command, " JOBID", " "+safetext.ShellWord(a.attempt.Job))
 	}
 	return advice
 }
 
-// withoutResubmitAdvice drops a rule's general advice to resubmit, which resubmission replaces.
-func withoutResubmitAdvice(advice []model.Advice) []model.Advice {
-	var rest []model.Advice
-	for _, item := range advice {
-		if strings.HasPrefix(item.Text, "Resubmit") {
-			_, item.Text, _ = strings.Cut(item.Text, ". ")
+// nextSteps puts first whether a plain resubmit will help, where it will; and last where it will not.
+func (a *analysis) nextSteps(d *diagnosis) []model.Advice {
+	switch {
+	case !a.attempt.Finished():
+		if d.cause != model.CauseNone || d.incident != nil {
+			return append([]model.Advice{{Text: "Check whether it still makes progress. If not, cancel it: it is using up its allocation."}}, d.advice...)
 		}
-		if item.Text != "" {
+		return d.advice
+	case d.cause == model.CauseNone:
+		return d.advice
+	case d.blame == model.BlameSystem || d.maintenance || d.cause == model.CausePreempted:
+		return slices.Concat([]model.Advice{a.resubmission(d)}, withoutResubmitAdvice(d.advice), a.forAdmins(d), missingCorroboration(d))
+	case a.Next != nil && a.Next.Clean():
+		return []model.Advice{a.resubmission(d)}
+	case a.requeued():
+		advice := append([]model.Advice{a.resubmission(d)}, withoutResubmitAdvice(d.advice)...)
+		if willRecur(d) {
+			advice = append(advice, model.Advice{Text: "Unless that is mended, its next run will probably fail the same way."})
+		}
+		return advice
+	}
+	advice := slices.Clone(d.advice)
+	if a.attempt.Ending == model.EndingCompleted {
+		advice = append(advice, model.Advice{Text: "Check its results, and make the script stop when a command fails.", Command: "set -e"})
+	}
+	if len(advice) == 0 {
+		advice = append(advice, noNextStep(d))
+	}
+	if willRecur(d) && !slices.ContainsFunc(d.advice, func(item model.Advice) bool { return resubmitSentence.MatchString(item.Text) }) {
+		advice = append(advice, model.Advice{Text: "A plain resubmit will probably fail the same way."})
+	}
+	return advice
+}
+
+func noNextStep(d *diagnosis) model.Advice {
+	if d.blame == model.BlameNone {
+		return model.Advice{Text: "There is nothing to do, unless the work is still wanted."}
+	}
+	return model.Advice{Text: "No specific next step is known for this failure. Start from the evidence above."}
+}
+
+func willRecur(d *diagnosis) bool {
+	return d.blame == model.BlameUser && d.confidence != model.ConfidenceLow
+}
+
+// requeued reports whether the scheduler runs the job again by itself.
+func (a *analysis) requeued() bool {
+	return a.Next != nil || a.attempt.Requeued || a.attempt.Ending == model.EndingRequeued
+}
+
+// resubmitSentence matches a sentence that speaks of resubmitting. A dot within a word ends none.
+var resubmitSentence = regexp.MustCompile(`(?i)(?:[^.]|\.\S)*\bre-?submit(?:[^.]|\.\S)*\.?`)
+
+// withoutResubmitAdvice drops a rule's general advice to resubmit, which resubmission replaces.
+func withoutResubmitAdvice(advice []model.Advice) (rest []model.Advice) {
+	for _, item := range advice {
+		if item.Text = strings.TrimSpace(resubmitSentence.ReplaceAllString(item.Text, "")); item.Text != "" {
 			rest = append(rest, item)
 		}
 	}
 	return rest
-}
-
-func resubmitWarning(d *diagnosis) string {
-	switch {
-	case d.blame != model.BlameUser || d.confidence == model.ConfidenceLow:
-		return ""
-	case slices.ContainsFunc(d.advice, func(a model.Advice) bool { return strings.Contains(strings.ToLower(a.Text), "resubmit") }):
-		return ""
-	default:
-		return "A plain resubmit will probably fail the same way."
-	}
-}
-
-func (a *analysis) resubmission(d *diagnosis) model.Advice {
-	switch {
-	case a.Next != nil && a.Next.Clean():
-		return model.Advice{Text: "Nothing: the job ran again, and completed."}
-	case a.Next != nil && a.Next.Finished():
-		return model.Advice{Text: "The job ran again: see its next attempt."}
-	case a.Next != nil && !a.Next.Start.IsZero():
-		return model.Advice{Text: "Nothing: the job is running again."}
-	case a.Next != nil || a.attempt.Ending == model.EndingRequeued:
-		return model.Advice{Text: "The job is back in the queue. If it is held there, release it or ask an admin to."}
-	case d.maintenance:
-		return model.Advice{Text: "Resubmit as it is, once the maintenance is over."}
-	case d.cause == model.CausePreempted:
-		return model.Advice{Text: "Resubmit as it is. To lose less next time, save its state as it runs, or use a queue that is not preempted."}
-	case d.incident != nil && d.incident.Status == model.IncidentResolved:
-		return model.Advice{Text: "Resubmit as it is. The fault is over."}
-	case d.cause == model.CauseFilesystem || d.incident != nil && d.incident.Kind == model.IncidentService:
-		return model.Advice{Text: "Resubmit as it is, once the service works again. Check any file that the job was writing."}
-	}
-	broken := d.suspects
-	if d.incident != nil && d.incident.Nodes != "" {
-		broken = hostlist.Names(d.incident.Nodes) // the job may get any of them next time
-	}
-	return a.avoiding(broken)
-}
-
-// avoiding advises to exclude only those of the broken nodes that still take jobs.
-func (a *analysis) avoiding(broken []string) model.Advice {
-	inService := slices.DeleteFunc(slices.Clone(broken), a.OutOfService.Has)
-	switch {
-	case len(broken) == 0:
-		return model.Advice{Text: "Resubmit as it is."}
-	case len(inService) > 0:
-		text := "Resubmit, and avoid " + describeNodes(inService) + ", which the scheduler still gives to jobs."
-		if a.returned(inService) {
-			text = "Resubmit. The scheduler has taken " + describeNodes(inService) + " back into service; to be safe, add this option."
-		}
-		return model.Advice{Text: text, Command: a.command(func(dialect model.Dialect) string { return dialect.Exclude(hostlist.Compress(inService)) })}
-	case len(broken) == 1:
-		return model.Advice{Text: "Resubmit as it is. " + broken[0] + " is out of service, so there is no need to avoid it."}
-	default:
-		return model.Advice{Text: "Resubmit as it is. The broken nodes are out of service, so there is no need to avoid them."}
-	}
-}
-
-// returned reports whether all of the nodes have come back from an outage since the attempt, and so may be mended.
-func (a *analysis) returned(nodes []string) bool {
-	back := a.eventsWhere(func(e *model.NodeEvent) bool { return e.End.After(a.attempt.End) })
-	return hasAll(nodesOf(back), nodes)
-}
-
-// forAdmins points to suspects that nobody seems to know of: no incident has them, and they never left service.
-func (a *analysis) forAdmins(d *diagnosis) []model.Advice {
-	if d.incident != nil || len(d.suspects) == 0 {
-		return nil
-	}
-	noticed := hostlist.NewSet(nodesOf(a.Events)...)
-	unnoticed := slices.DeleteFunc(slices.Clone(d.suspects), func(node string) bool { return noticed.Has(node) || a.OutOfService.Has(node) })
-	if len(unnoticed) == 0 {
-		return nil
-	}
-	return []model.Advice{{
-		Text:    "Tell the admins about " + describeNodes(unnoticed) + ".",
-		Command: a.command(func(dialect model.Dialect) string { return dialect.ShowNodes(hostlist.Compress(unnoticed)) }),
-	}}
 }
 
 // command returns a command in the scheduler's syntax, if that is known.

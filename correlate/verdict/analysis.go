@@ -34,7 +34,7 @@ func (j Judge) analyze(c *Case) *analysis {
 	if c.Output != nil && len(c.Output.Files) > 0 {
 		a.reading, a.outputRead = reading.Of(*c.Output, j.Rules), true
 	}
-	if !a.attempt.Clean() {
+	if !a.attempt.Clean() || a.failedUnnoticed() {
 		a.step = a.failedStep()
 		a.logs = a.relevantLogs()
 	}
@@ -91,7 +91,9 @@ func (a *analysis) onlyNode() string {
 	return a.attempt.Nodes
 }
 
-func (a *analysis) sharesNodes() bool { return a.attempt.Share > 0 && a.attempt.Share < 1 }
+func (a *analysis) sharesNodes() bool {
+	return a.OtherUsers || a.attempt.Share > 0 && a.attempt.Share < 1
+}
 
 // nearEnd reports whether t lies from before ahead of the attempt's end to after past it.
 func (a *analysis) nearEnd(t time.Time, before, after time.Duration) bool {

@@ -32,12 +32,16 @@ type Case struct {
 	Maintenance  []model.Maintenance
 	// NodeLogs are the lines of its nodes from LogsBefore before to LogsAfter
 	// after its end, and any that name its raw id.
-	NodeLogs   []model.NodeLog
-	Earlier    []model.Attempt   // of the same user and name, newest first
-	Components []model.Attempt   // the other parts of a heterogeneous job
-	Next       *model.Attempt    // the job's next attempt, possibly unfinished
-	Addresses  map[string]string // model.Topology's
-	LastOutput time.Time         // when a running job's output last grew
+	NodeLogs []model.NodeLog
+	// OtherUsers says that other users' jobs may have run on its nodes as it ended, though its Share is not known.
+	OtherUsers bool
+	// GPUsUntracked says that the cluster's accounting records no job's GPUs.
+	GPUsUntracked bool
+	Earlier       []model.Attempt   // of the same user and name, newest first
+	Components    []model.Attempt   // the other parts of a heterogeneous job
+	Next          *model.Attempt    // the job's next attempt, possibly unfinished
+	Addresses     map[string]string // model.Topology's
+	LastOutput    time.Time         // when a running job's output last grew
 	// Incident claims the attempt as a victim or, for a running job, is open on
 	// its nodes. Its Jobs and VerdictIDs need not be filled.
 	Incident   *model.Incident

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"inquest/correlate/verdict/reading"
+	"inquest/internal/exitcode"
 	"inquest/internal/human"
 	"inquest/internal/model"
+	"inquest/internal/safetext"
 )
 
 // The most that a verdict quotes of its nodes' records.
@@ -37,6 +39,7 @@ func (a *analysis) evidence(d *diagnosis) []model.Evidence {
 	}
 	if a.attempt.Finished() {
 		list = append(list, a.endingEvidence())
+		list = append(list, a.commentEvidence()...)
 	}
 	return inTimeOrder(list, cmp.Or(a.attempt.End, a.LastOutput))
 }
@@ -102,18 +105,34 @@ func (a *analysis) endingEvidence() model.Evidence {
 	return model.Evidence{Time: job.End, Source: source, Node: job.FailedNode, Text: text}
 }
 
+// maxComment is the most characters that are quoted of a comment. Some sites fill it with statistics.
+const maxComment = 300
+
+func (a *analysis) commentEvidence() (list []model.Evidence) {
+	add := func(source model.EvidenceSource, label, comment string) {
+		if comment != "" {
+			text := fmt.Sprintf("%s: %.*q", label, maxComment, safetext.Redact(safetext.Printable(comment)))
+			list = append(list, model.Evidence{Time: a.attempt.End, Source: source, Text: text})
+		}
+	}
+	add(model.SourceAccounting, "the admins' comment on the job", a.attempt.AdminComment)
+	add(model.SourceComment, "the job's comment", a.attempt.Comment)
+	return list
+}
+
 func (a *analysis) stepEvidence() model.Evidence {
 	step := a.step
 	text := stepTitle(step)
 	switch {
 	case step.Ending == model.EndingMemoryLimit || step.Ending == model.EndingTimeLimit:
 		text += " ended as " + cmp.Or(step.State, string(step.Ending))
-	case step.CancelledBy != model.Actor{}:
+	case step.CancelledBy != model.Actor{} && !sameActor(step.CancelledBy, a.attempt.User):
+		// A launcher kills its own step in its user's name, so that name shows no person's act.
 		text += " " + describeExit(step.Exit) + " from " + describeActor(step.CancelledBy)
 	default:
 		text += " " + describeExit(step.Exit)
 	}
-	if step.PeakMemory > 0 && (step.Ending == model.EndingMemoryLimit || step.Exit.Signal == sigKill) {
+	if step.PeakMemory > 0 && (step.Ending == model.EndingMemoryLimit || step.Exit.Signal == exitcode.Kill) {
 		text += ", at a sampled peak of " + human.Bytes(step.PeakMemory)
 	}
 	return model.Evidence{Time: cmp.Or(step.End, a.attempt.End), Source: model.SourceAccounting, Node: step.Nodes, Text: text}

@@ -87,6 +87,9 @@ func (a *analysis) ownFailure() *diagnosis {
 	d := a.weighDrains(a.weighNodeLogs(a.weighDeadPeer(a.fromJob())))
 	if a.attempt.Ending == model.EndingCompleted {
 		d.summary += "; the job's script still exited 0"
+		if a.step == nil {
+			d.confidence = atMostMedium(d.confidence) // the script may have expected that failure
+		}
 	}
 	return d
 }

@@ -39,6 +39,7 @@ func TestIncidents(t *testing.T) {
 		{"against the job's own error", onLeaf(bare().prints(traceback)), "fabric system medium n[02,04]", says(traceback)},
 		{"that took its nodes down", onLeaf(job(model.EndingNodeLost, "n[01-02]").silent("14:40", "n02")), "node-failure system high n02", says("switch leaf17")},
 		{"a segfault on a lemon", onLemon(bare().prints(segfault)), "app-crash system high n02", says("segmentation fault", "node n02 is faulty", "!ulimit", "!same way")},
+		{"its own error on a node with an old fault", onLemon(bare().prints(traceback)).and(func(c *verdict.Case) { c.Incident.AccountCount, c.Incident.FirstSeen = 1, at("06:00") }), "app-error user high", says("nothing ties it")},
 		{"a bare exit code on one", onLemon(bare()), "hardware system medium n02", nil},
 		{"a service", bare().victimOf(model.IncidentService, "filesystem", "n[01-99]", model.CauseFilesystem), "filesystem system medium", says("!--exclude")},
 		{"a completed job is no victim", onLeaf(job(model.EndingCompleted, "n[01-04]")), "none none high", nil},
@@ -158,7 +159,7 @@ func TestAnyCase(t *testing.T) {
 		l := anyTimeline(t)
 		verdict, symptom := judge().Verdict(&l.Case)
 		checkShape(t, verdict)
-		if l.Attempt.Clean() && verdict.Cause != model.CauseNone {
+		if l.Attempt.Clean() && l.Output == nil && verdict.Cause != model.CauseNone {
 			t.Errorf("a clean job failed of %s", verdict.Cause)
 		}
 		if outside := slices.DeleteFunc(hostlist.Names(verdict.Suspects), hostlist.SetOf(verdict.Nodes).Has); len(outside) > 0 {

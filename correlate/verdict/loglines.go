@@ -32,6 +32,9 @@ func (a *analysis) relevantLogs() []logLine {
 		}
 		named := slices.ContainsFunc(a.parts(), log.Names)
 		if line := (logLine{log, rule, named}); a.inTime(line) && a.concerns(line) {
+			if !named && (a.sharesNodes() || a.attempt.Share == 0 && !line.ofOneProcess()) && !a.namesOwner(line) {
+				line.NodeLog = withoutProcessNames(*log)
+			}
 			lines = append(lines, line)
 		}
 	}
@@ -90,9 +93,9 @@ func (a *analysis) concerns(line logLine) bool {
 	case line.NamesJob(): // by its submit time, which an array's tasks share
 		return line.named
 	case line.rule.Cause == model.CauseGPUFault:
-		return a.attempt.GPUs > 0 || !a.sharesNodes()
+		return a.attempt.GPUs > 0 || !a.sharesNodes() || a.GPUsUntracked || a.reading.Cause == model.CauseGPUFault
 	case line.ofOneProcess():
-		return !a.ofAnother(line)
+		return !a.ofAnother(line) && a.ofOwnProcess(line)
 	default:
 		return true
 	}

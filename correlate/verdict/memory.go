@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 
+	"inquest/internal/exitcode"
 	"inquest/internal/human"
 	"inquest/internal/model"
 )
@@ -84,7 +85,7 @@ func (a *analysis) memoryKillByCancel() *diagnosis {
 // killedNearMemoryLimit suspects memory where both a SIGKILL and the peak point to it, or is nil.
 func (a *analysis) killedNearMemoryLimit(seen string, exit model.Exit) *diagnosis {
 	use := a.memoryUse()
-	if possibleSignal(exit) != sigKill || !use.nearLimit() {
+	if exitcode.PossibleSignal(exit) != exitcode.Kill || !use.nearLimit() {
 		return nil
 	}
 	d := a.memoryLimit(model.ConfidenceLow)
@@ -98,11 +99,17 @@ func (a *analysis) killedNearMemoryLimit(seen string, exit model.Exit) *diagnosi
 
 func (a *analysis) memoryLimit(confidence model.Confidence) *diagnosis {
 	use := a.memoryUse()
-	if !use.overLimit() && use.limit > 0 {
-		// The job as a whole was within its request, so it was one node that passed its part.
-		use = memoryUse{use.peak, use.limit / use.nodes, 1}
-	}
 	d := diagnose(model.CauseMemoryLimit, confidence, "it was killed for passing its memory request")
+	if use.nodes > 1 && use.limit > 0 && a.attempt.Memory.LimitScope != model.LimitPerJob && !use.overLimit() {
+		// One node passed its part of the request, and the total does not say by how much.
+		if use.peak > 0 {
+			d.evidence = append(d.evidence, model.Evidence{
+				Source: model.SourceAccounting,
+				Text:   fmt.Sprintf("its %d nodes together peaked at %s; no one node's peak is recorded", use.nodes, human.Bytes(use.peak)),
+			})
+		}
+		use = memoryUse{0, use.limit / use.nodes, 1}
+	}
 	if a.reading.Cause == model.CauseMemoryLimit {
 		d.rule = a.reading.Rule
 	}
@@ -125,8 +132,12 @@ func (a *analysis) memoryLimit(confidence model.Confidence) *diagnosis {
 }
 
 func (a *analysis) perNode(use memoryUse) string {
-	if a.attempt.NodeCount > 1 && use.nodes == 1 {
+	switch {
+	case a.attempt.NodeCount <= 1:
+		return ""
+	case use.nodes == 1:
 		return " a node"
+	default:
+		return " for the whole job"
 	}
-	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"inquest/internal/exitcode"
 	"inquest/internal/model"
 )
 
@@ -114,7 +115,8 @@ func (a *analysis) logConfidence(line logLine) model.Confidence {
 	if line.End().Before(a.attempt.End.Add(-lead)) || line.Time.After(a.attempt.End.Add(slack)) {
 		confidence = confidence.Lower()
 	}
-	if line.ofOneProcess() && a.sharesNodes() {
+	mayUseNoGPU := line.rule.Cause == model.CauseGPUFault && a.attempt.GPUs == 0 && a.reading.Cause != model.CauseGPUFault
+	if a.sharesNodes() && (line.ofOneProcess() || mayUseNoGPU) {
 		confidence = confidence.Lower()
 	}
 	if line.ofOneProcess() && !a.statusFits(line.rule.Cause) {
@@ -126,9 +128,9 @@ func (a *analysis) logConfidence(line logLine) model.Confidence {
 func (a *analysis) statusFits(cause model.Cause) bool {
 	_, exit := a.status()
 	if cause == model.CauseAppCrash {
-		return isCrash(possibleSignal(exit))
+		return exitcode.IsCrash(exitcode.PossibleSignal(exit))
 	}
-	return possibleSignal(exit) == sigKill || a.attempt.Ending == model.EndingMemoryLimit || a.attempt.Ending == model.EndingNodeLost
+	return exitcode.PossibleSignal(exit) == exitcode.Kill || a.attempt.Ending == model.EndingMemoryLimit || a.attempt.Ending == model.EndingNodeLost
 }
 
 // stuckOnLoggedKill explains a stopped job by a line that names it, or is nil.

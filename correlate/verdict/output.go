@@ -19,19 +19,20 @@ func (a *analysis) outputShowsCause() bool {
 	}
 	// A catch-all may not know why a process died, but it does know that one did.
 	rule, known := a.Rules.Rule(r.Rule)
-	return known && rule.Role == model.RoleCause && rule.Severity == model.SeverityFatal && r.Confidence != model.ConfidenceLow
+	return known && rule.Role == model.RoleCause && rule.Severity == model.SeverityFatal && rule.Confidence != model.ConfidenceLow
 }
 
 // fromOutput is the output's own diagnosis, or nil if it has none.
 func (a *analysis) fromOutput() *diagnosis {
 	r := &a.reading
 	var d *diagnosis
-	switch r.Cause {
-	case model.CauseNone, model.CauseUnknown:
+	kind := a.decisiveFile().Kind
+	switch {
+	case r.Cause == model.CauseNone, r.Cause == model.CauseUnknown:
 		return nil
-	case model.CauseCancelled:
+	case r.Cause == model.CauseCancelled:
 		return nil // the scheduler announces every kill so, whatever its reason
-	case model.CauseMemoryLimit:
+	case r.Cause == model.CauseMemoryLimit && kind != model.LogTask:
 		d = a.memoryLimit(r.Confidence)
 		if r.Weak {
 			d.summary = r.Summary
@@ -42,6 +43,13 @@ func (a *analysis) fromOutput() *diagnosis {
 	}
 	d.weak, d.rule, d.selfReported = r.Weak || r.Recovered, r.Rule, true
 	d.onset, d.reporter = a.plausible(r.Decisive.Time), a.ownNode(r.FirstNode)
+	switch kind {
+	case model.LogTask:
+		d.summary = "a task of its workflow failed: " + d.summary
+	case model.LogAppend:
+		d.confidence = atMostMedium(d.confidence)
+		d.summary += " (in a log that earlier runs may have written to as well)"
+	}
 	if r.Recovered {
 		d.confidence = model.ConfidenceLow
 	}
@@ -49,6 +57,20 @@ func (a *analysis) fromOutput() *diagnosis {
 		d.suspects = a.suspectsInOutput(d)
 	}
 	return d
+}
+
+// decisiveFile returns the file that has the line which decided the reading, or an empty one.
+func (a *analysis) decisiveFile() *model.OutputFile {
+	if a.outputRead {
+		for i := range a.Output.Files {
+			if file := &a.Output.Files[i]; slices.ContainsFunc(file.Findings, func(f model.Finding) bool {
+				return f.Rule == a.reading.Rule && (f.First.Line == a.reading.Decisive.Line || f.Last.Line == a.reading.Decisive.Line)
+			}) {
+				return file
+			}
+		}
+	}
+	return &model.OutputFile{}
 }
 
 // suspectsInOutput returns the suspects of a diagnosis drawn from the output. The

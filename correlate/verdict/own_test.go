@@ -1,6 +1,7 @@
 package verdict_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -29,6 +30,16 @@ func TestExitStatus(t *testing.T) {
 		{"127", failed("n01", code(127)), "environment user medium", nil},
 		{"a folded 127 at once", failed("n01", folded(127)).ended("14:00:02"), "environment user low", nil},
 		{"a late one is as likely 255", failed("n01", folded(127)), "unknown unknown low", nil},
+		{"124", failed("n01", folded(124)), "time-limit user low", says("timeout command", "!--time")},
+		{"126", failed("n01", folded(126)), "environment user low", says("not executable")},
+		{"141", failed("n01", code(141)), "app-error user low", says("closed pipe", "pipefail")},
+		{"143 names no sender", failed("n01", code(143)), "unknown unknown low", says("SIGTERM", "do not say which")},
+		{"a step that its launcher killed", failed("n01", code(137)).step("14:00", "14:40", model.EndingCancelled, signal(9)).by(alice), "unknown unknown low", says("!from alice")},
+		{"empty output", failed("n01", code(1)).and(func(c *verdict.Case) { c.Output = &model.Output{Files: []model.OutputFile{{Path: "/out"}}} }), "unknown unknown low", says("output is empty", "inquest why 77 --output FILE")},
+		{
+			"comments", failed("n01", code(1)).with(func(a *model.Attempt) { a.AdminComment, a.Comment = "filled /tmp\x1b", "run 7 password=hunter2" }),
+			"unknown unknown low", says("filled /tmp", "run 7", "!hunter2", "!\x1b"),
+		},
 		{"SIGXFSZ", failed("n01", signal(25)), "resource-limit user medium", nil},
 		{"SIGXCPU", failed("n01", code(152)), "time-limit user medium", says("CPU time")},
 		{"an error that it got past", failed("n01", code(139)).prints("command not found", work), "app-crash user medium", nil},
@@ -46,8 +57,11 @@ func TestSteps(t *testing.T) {
 	expect(t, []expectation{
 		{"a clean job", completed(), "none none high", nil},
 		{"an exit code that the site calls success", completed().with(func(a *model.Attempt) { a.Exit = code(3) }), "none none high", nil},
-		{"an error fails no completed job", completed().prints("n01: UNDELIVERABLE", traceback), "none none medium", says("Check its results")},
-		{"nor does a drain", completed().drained("14:40", "n01", model.ReasonHealthCheck, "link down"), "none none high", says("!drained")},
+		{"a crash under exit 0", completed().prints(work, segfault, "Done"), "app-crash user medium", says(segfault, "still exited 0", "set -e")},
+		{"an error as its last word", completed().prints(work, traceback), "app-error user medium", says("still exited 0")},
+		{"an error with some work after it", completed().prints("module: command not found", strings.Repeat("step 1\n", 2)), "none none medium", says("Check its results")},
+		{"an error that it got past", completed().prints(segfault, work), "none none high", nil},
+		{"a drain fails no completed job", completed().drained("14:40", "n01", model.ReasonHealthCheck, "link down"), "none none high", says("!drained")},
 		{"a failed step under exit 0", completed().step("14:00", "14:10", model.EndingFailed, code(3)), "unknown unknown low", says("code 3", "still exited 0", "set -e")},
 		{"known only by the worst status", completed().with(worst(signal(11))), "app-crash user medium", nil},
 		{"which a later attempt inherits", completed().with(worst(signal(11))).and(func(c *verdict.Case) { c.Number = 2 }), "none none high", nil},
@@ -89,7 +103,15 @@ func TestMemory(t *testing.T) {
 		{"a peak of the whole job", job(model.EndingMemoryLimit, "h[02-03]").with(wholeJob), "memory-limit user high", says("19.6 GiB, with a limit of 16 GiB", "15 GiB a node")},
 		{
 			"that one node passed", job(model.EndingMemoryLimit, "h[02-03]").with(wholeJob).with(func(a *model.Attempt) { a.Memory.Request = 32 * gib }),
-			"memory-limit user high", says("19.6 GiB, with a limit of 16 GiB a node", "30 GiB a node"),
+			"memory-limit user high", says("request of 16 GiB a node", "2 nodes together peaked at 19.6 GiB", "32 GiB a node"),
+		},
+		{
+			"that is no one node's", job(model.EndingMemoryLimit, "h[01-64]").with(func(a *model.Attempt) { a.Memory.Peak, a.Memory.PeakIsTotal = 1000*gib, true }),
+			"memory-limit user high", says("--mem=32768M", "!TiB"),
+		},
+		{
+			"against a limit for the whole job", job(model.EndingMemoryLimit, "h[02-03]").with(wholeJob).with(func(a *model.Attempt) { a.Memory.LimitScope = model.LimitPerJob }),
+			"memory-limit user high", says("limit of 16 GiB for the whole job", "30 GiB for the whole job"),
 		},
 		{"nothing is known", killed().with(func(a *model.Attempt) { a.Memory = model.Memory{} }), "memory-limit user high", says("twice as much")},
 		{"earlier runs show the need", killed().after(good(40*gib, 64*gib)), "memory-limit user high", says("peak of 40 GiB", "--mem=51200M")},
@@ -145,7 +167,7 @@ func TestBrokenAndThenStopped(t *testing.T) {
 func TestCancelled(t *testing.T) {
 	queued := func(a *model.Attempt) { a.Start = time.Time{} }
 	expect(t, []expectation{
-		{"by its owner", cancelled("n01", model.Actor{UID: 1001, HasUID: true}), "cancelled none high", says("its owner, alice,", "!admins")},
+		{"by its owner", cancelled("n01", model.Actor{UID: 1001, HasUID: true}), "cancelled none high", says("its owner, alice,", "!admins", "nothing to do")},
 		{"by root", cancelled("n01", root).script("n01", signal(15)), "cancelled none high", says("root cancelled it", "admins")},
 		{"by an admin", cancelled("n01", model.Actor{Admin: true}), "cancelled none high", says("an administrator cancelled it")},
 		{"by a stranger", cancelled("n01", model.Actor{UID: 7, HasUID: true}), "cancelled none high", says("uid 7 cancelled it")},
@@ -159,6 +181,10 @@ func TestCancelled(t *testing.T) {
 		{"refused in the queue", failed("", code(1)).with(queued), "launch unknown medium", nil},
 		{"preempted", job(model.EndingPreempted, "n01"), "preempted none high", says("Resubmit as it is")},
 		{"requeued", job(model.EndingRequeued, "n01"), "cancelled none medium", nil},
+		{"by hand", job(model.EndingRequeued, "n01").prints("JOB CANCELLED"), "cancelled none medium", says("back in the queue", "!esubmit")},
+		{"by an admin", job(model.EndingRequeued, "n01").with(func(a *model.Attempt) { a.CancelledBy = root }), "cancelled none high", says("root requeued it", "!esubmit")},
+		{"after its own error", job(model.EndingRequeued, "n01").with(func(a *model.Attempt) { a.Exit = code(1) }).prints(traceback), "app-error user high", says("next run", "!esubmit")},
+		{"preempted and requeued", job(model.EndingPreempted, "n01").with(func(a *model.Attempt) { a.Requeued = true }), "preempted none high", says("back in the queue", "!esubmit")},
 		{"resized", job(model.EndingResized, "n[01-02]"), "none none high", nil},
 	})
 }

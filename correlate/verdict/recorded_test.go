@@ -91,13 +91,19 @@ func TestLabScenarios(t *testing.T) {
 	attempts, events := labAttempts(t), labEvents(t)
 	onlyOutputTells := []string{"exit-1", "python-traceback", "segfault", "missing-executable-srun", "output-pattern"}
 
+	blameInDoubt := []string{"exit-1", "missing-library", "output-pattern"}
+
 	_, truths := readTable(t, "truth.tsv", "\t")
 	for _, truth := range truths {
 		job, scenario, causes, suspect := truth[0], truth[1], strings.Split(truth[2], ","), strings.TrimPrefix(truth[3], "-")
 		c := labCase(job, attempts, events)
 		check := func(how string, causes []string) {
 			v, _ := j.Verdict(c)
-			if !slices.Contains(causes, string(v.Cause)) || v.Blame != v.Cause.Blame() || v.Suspects != suspect {
+			blame := v.Cause.Blame()
+			if c.Output != nil && slices.Contains(blameInDoubt, scenario) {
+				blame = model.BlameUnknown
+			}
+			if !slices.Contains(causes, string(v.Cause)) || v.Blame != blame || v.Suspects != suspect {
 				t.Errorf("%s, %s: got %s %s %q, want %v %q\n%s", scenario, how, v.Cause, v.Blame, v.Suspects, causes, suspect, textOf(v))
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"inquest/internal/exitcode"
 	"inquest/internal/human"
 	"inquest/internal/model"
 )
@@ -47,7 +48,11 @@ func (a *analysis) adviseMemory(d *diagnosis, use memoryUse) {
 		ask, why = peak+peak/2, "half above the peak that it had reached when it was killed"
 	}
 	ask = roundMemory(ask)
-	d.advise(fmt.Sprintf("Ask for %s%s: %s.", human.Bytes(ask), a.perNode(memoryUse{nodes: 1}), why),
+	amount := human.Bytes(ask) + a.perNode(memoryUse{nodes: 1})
+	if a.attempt.Memory.LimitScope == model.LimitPerJob {
+		amount = human.Bytes(ask*use.nodes) + a.perNode(use)
+	}
+	d.advise(fmt.Sprintf("Ask for %s: %s.", amount, why),
 		a.command(func(dialect model.Dialect) string { return dialect.AskMemory(a.attempt, ask) }))
 	if runs > 0 && 2*earlierPeak < limit {
 		d.advise("Earlier runs needed far less: check what changed in its input or code.", "")
@@ -103,9 +108,9 @@ func (a *analysis) timeLimit() *diagnosis {
 
 // warnedOfTimeLimit explains a job that died of the signal that announces its time limit, or is nil.
 func (a *analysis) warnedOfTimeLimit(seen string, exit model.Exit) *diagnosis {
-	limit, signal := a.attempt.TimeLimit, possibleSignal(exit)
+	limit, signal := a.attempt.TimeLimit, exitcode.PossibleSignal(exit)
 	left := limit - a.attempt.RunTime()
-	if signal != sigUser1 && signal != sigUser2 && signal != sigTerminate || limit == 0 || left > min(LogsBefore, limit/10) {
+	if signal != exitcode.User1 && signal != exitcode.User2 && signal != exitcode.Terminate || limit == 0 || left > min(LogsBefore, limit/10) {
 		return nil
 	}
 	d := guess(model.CauseTimeLimit, model.ConfidenceMedium, seen+" just before its time limit of "+human.Duration(limit))

@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
@@ -12,6 +13,13 @@ import (
 func (a *analysis) reviseByIncident(d *diagnosis) {
 	incident := a.Incident
 	if incident == nil || incident.Status == model.IncidentDismissed || d.cause == model.CauseNone && a.attempt.Finished() {
+		return
+	}
+	if a.merelyOverlaps(d, incident) {
+		d.evidence = append(d.evidence, model.Evidence{
+			Time: incident.FirstSeen, Source: model.SourceIncidents, Node: incident.Nodes,
+			Text: fmt.Sprintf("incident %d concerns %s, but nothing ties it to this job's error", incident.ID, brokenPart(incident)),
+		})
 		return
 	}
 	d.incident = incident
@@ -44,6 +52,15 @@ func (a *analysis) reviseByIncident(d *diagnosis) {
 	if len(suspects) > 0 {
 		d.suspects = suspects
 	}
+}
+
+// merelyOverlaps reports whether a program's own error stands against a node's fault:
+// that began before the job did, and has struck no other account's job.
+func (a *analysis) merelyOverlaps(d *diagnosis, incident *model.Incident) bool {
+	ownError := d.blame == model.BlameUser && d.selfReported && d.confidence != model.ConfidenceLow && d.cause != model.CauseAppCrash
+	declared := slices.ContainsFunc(incident.Evidence, func(e model.Evidence) bool { return e.Source == model.SourceAdmin })
+	return ownError && a.attempt.Finished() && incident.Kind == model.IncidentNode && !declared &&
+		cmp.Or(incident.AccountCount, incident.UserCount) <= 1 && incident.FirstSeen.Before(a.attempt.Start)
 }
 
 // explains reports whether an incident can account for what a running job shows.

@@ -2,10 +2,31 @@ package verdict
 
 import "inquest/internal/model"
 
-// succeeded reports whether the attempt completed with no failed step. Its
-// output cannot change that: jobs that succeed print errors too.
+// succeeded reports whether the attempt completed, and neither a step nor its output shows a failure.
 func (a *analysis) succeeded() bool {
-	return a.attempt.Ending == model.EndingCompleted && a.step == nil
+	return a.attempt.Ending == model.EndingCompleted && a.step == nil && !a.failedUnnoticed()
+}
+
+// linesAfterFailure is how many lines a script may print on its way out after its program failed.
+const linesAfterFailure = 2
+
+// failedUnnoticed reports whether the output of a completed job shows that its program
+// failed. Jobs that succeed print errors too, so a process must have died, or the error be its last word.
+func (a *analysis) failedUnnoticed() bool {
+	r := &a.reading
+	rule, known := a.Rules.Rule(r.Rule)
+	switch {
+	case !known || !a.outputShowsCause() || rule.Confidence == model.ConfidenceLow || rule.Severity == model.SeverityWarning:
+		return false
+	case a.decisiveFile().Kind == model.LogTask:
+		return false // a workflow that completed has retried or ignored that task
+	case rule.Severity == model.SeverityFatal:
+		return true
+	case r.Cause == model.CauseEnvironment:
+		return r.Decisive.Progress == 0 // scripts often go on well without a command or a file
+	default:
+		return r.Decisive.Progress <= linesAfterFailure
+	}
 }
 
 func (a *analysis) success() *diagnosis {

@@ -3,6 +3,7 @@ package verdict
 import (
 	"time"
 
+	"inquest/internal/exitcode"
 	"inquest/internal/model"
 )
 
@@ -44,9 +45,9 @@ func weight(step *model.Step) int {
 		return 4
 	case step.Ending == model.EndingMemoryLimit || killedByScheduler(step):
 		return 3
-	case isCrash(signalOf(step.Exit)):
+	case exitcode.IsCrash(exitcode.Signal(step.Exit)):
 		return 2
-	case !isStop(signalOf(step.Exit)):
+	case !exitcode.IsStop(exitcode.Signal(step.Exit)):
 		return 1
 	default:
 		return 0
@@ -56,7 +57,7 @@ func weight(step *model.Step) int {
 // killedByScheduler reports whether a step was killed with SIGKILL by root,
 // which is all that accounting shows of a memory limit enforced by polling.
 func killedByScheduler(step *model.Step) bool {
-	return isRoot(step.CancelledBy) && step.Exit.Signal == sigKill
+	return isRoot(step.CancelledBy) && step.Exit.Signal == exitcode.Kill
 }
 
 // lastGoodStart returns when the last successful step began: the job had got
@@ -78,21 +79,21 @@ func (a *analysis) affectsEnding(step *model.Step, movedOn time.Time) bool {
 	case model.EndingCompleted:
 		return !a.merelyStopped(step, endedWithin(slack))
 	case model.EndingFailed, model.EndingMemoryLimit:
-		passedOn := step.Exit == a.attempt.Exit || signalOf(step.Exit) != 0 && signalOf(step.Exit) == possibleSignal(a.attempt.Exit)
+		passedOn := step.Exit == a.attempt.Exit || exitcode.Signal(step.Exit) != 0 && exitcode.Signal(step.Exit) == exitcode.PossibleSignal(a.attempt.Exit)
 		return passedOn || endedWithin(LogsBefore) && (step.End.IsZero() || !movedOn.After(step.End))
 	default:
 		// The scheduler ended the job, and every step with it. Only one that was broken and stuck counts.
-		return endedWithin(slack) && (step.Ending == model.EndingMemoryLimit || isCrash(step.Exit.Signal))
+		return endedWithin(slack) && (step.Ending == model.EndingMemoryLimit || exitcode.IsCrash(step.Exit.Signal))
 	}
 }
 
 // merelyStopped reports whether a step of a completed job was merely stopped: by
 // the job's owner, or because it ran in the background when the script ended.
 func (a *analysis) merelyStopped(step *model.Step, atEnd bool) bool {
-	if !isStop(step.Exit.Signal) || step.Ending == model.EndingMemoryLimit || step.Ending == model.EndingTimeLimit {
+	if !exitcode.IsStop(step.Exit.Signal) || step.Ending == model.EndingMemoryLimit || step.Ending == model.EndingTimeLimit {
 		return false
 	}
-	if a.outputShowsCause() || step.Exit.Signal == sigKill && a.memoryUse().nearLimit() {
+	if a.outputShowsCause() || step.Exit.Signal == exitcode.Kill && a.memoryUse().nearLimit() {
 		return false
 	}
 	return atEnd && !killedByScheduler(step) || sameActor(step.CancelledBy, a.attempt.User)
@@ -101,7 +102,7 @@ func (a *analysis) merelyStopped(step *model.Step, atEnd bool) bool {
 // stepFaulted reports whether a step died of a fault in its own code. An abort
 // is not one: that is how libraries give up on a network.
 func (a *analysis) stepFaulted() bool {
-	return a.step != nil && isCrash(a.step.Exit.Signal) && a.step.Exit.Signal != sigAbort
+	return a.step != nil && exitcode.IsCrash(a.step.Exit.Signal) && a.step.Exit.Signal != exitcode.Abort
 }
 
 // scriptRan reports whether accounting shows the attempt to have run anything.

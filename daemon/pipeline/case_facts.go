@@ -23,6 +23,7 @@ type caseFacts struct {
 	addresses    map[string]string
 	coverage     coverage
 	sources      []model.SourceHealth
+	tracksGPUs   *bool // asked for when it is first needed
 	hasLive      bool
 }
 

@@ -76,6 +76,9 @@ func (s *caseFacts) caseOf(ctx context.Context, v *store.View, a *model.Attempt)
 	if err == nil && s.coverage[model.SourceNodeLogs] == "" && len(nodes) > 0 {
 		c.NodeLogs, err = nodeLogsOf(ctx, v, a, hostlist.NewSet(nodes...))
 	}
+	if err == nil && len(c.NodeLogs) > 0 {
+		err = s.addSharing(ctx, v, &c)
+	}
 	if err == nil && a.Component {
 		c.Components, err = componentsOf(ctx, v, a)
 	}

@@ -53,12 +53,24 @@ type Actor struct {
 	Admin bool `json:"admin,omitempty"`
 }
 
+// LimitScope is the part of a job that a limit applies to.
+type LimitScope string
+
+// The scopes. The empty one stands for the site's usual way to ask for memory.
+const (
+	LimitPerJob  LimitScope = "job"
+	LimitPerTask LimitScope = "task"
+	LimitPerNode LimitScope = "node"
+)
+
 // Memory is what an attempt asked for and used, in bytes; 0 is "not known".
 type Memory struct {
 	Request int64 `json:"request,omitempty"` // over all of its nodes
 	Peak    int64 `json:"peak,omitempty"`    // sampled, so a lower bound
 	// PeakIsTotal says that Peak covers the whole job, not its largest task.
 	PeakIsTotal bool `json:"peak_is_total,omitempty"`
+	// LimitScope is what the number that the user gave for Request applies to.
+	LimitScope LimitScope `json:"limit_scope,omitempty"`
 }
 
 // Attempt is one run of one job, as the scheduler recorded it. A field that
@@ -85,6 +97,11 @@ type Attempt struct {
 	WorstStep   Exit   `json:"worst_step,omitzero"` // known even where Steps were not fetched
 	CancelledBy Actor  `json:"cancelled_by,omitzero"`
 	FailedNode  string `json:"failed_node,omitempty"`
+	// Requeued says that the scheduler is known to have put the job back in the queue.
+	Requeued bool `json:"requeued,omitempty"`
+	// Comment is the owner's note on the job, and AdminComment that of an admin or a site's script.
+	Comment      string `json:"comment,omitempty"`
+	AdminComment string `json:"admin_comment,omitempty"`
 
 	Submit    time.Time     `json:"submit,omitzero"`
 	Start     time.Time     `json:"start,omitzero"` // zero if it never ran
@@ -110,6 +127,7 @@ type Attempt struct {
 
 	Steps  []Step      `json:"steps,omitempty"`
 	Output OutputPaths `json:"output,omitzero"`
+	Logs   LogPaths    `json:"logs,omitzero"`
 }
 
 // StepKind tells a job's script from the programs that it launched.

@@ -17,6 +17,13 @@ func (a *Attempt) Inherit(other *Attempt) {
 	fill(&a.WorstStep, other.WorstStep)
 	fill(&a.CancelledBy, other.CancelledBy)
 	fill(&a.FailedNode, other.FailedNode)
+	fill(&a.Requeued, other.Requeued)
+	fill(&a.Comment, other.Comment)
+	fill(&a.AdminComment, other.AdminComment)
+	fill(&a.Logs.Script, other.Logs.Script)
+	if len(a.Logs.Files) == 0 {
+		a.Logs.Files = other.Logs.Files
+	}
 	fillTime(&a.Submit, other.Submit)
 	fillTime(&a.Start, other.Start)
 	fill(&a.TimeLimit, other.TimeLimit)
@@ -28,7 +35,9 @@ func (a *Attempt) Inherit(other *Attempt) {
 	fill(&a.Billing, other.Billing)
 	fill(&a.WorkDir, other.WorkDir)
 	fill(&a.SubmitLine, other.SubmitLine)
-	fill(&a.Memory.Request, other.Memory.Request)
+	if a.Memory.Request == 0 {
+		a.Memory.Request, a.Memory.LimitScope = other.Memory.Request, other.Memory.LimitScope
+	}
 	if a.Memory.Peak == 0 && other.Memory.Peak != 0 {
 		a.Memory.Peak, a.Memory.PeakIsTotal = other.Memory.Peak, other.Memory.PeakIsTotal
 	}

@@ -12,11 +12,14 @@ type Output struct {
 	Unchecked []Unchecked  `json:"unchecked,omitempty"`
 	// Retry says that a file could not be read now, but may be later.
 	Retry bool `json:"retry,omitempty"`
+	// Ambiguous lists files that were not read because they may be another job's.
+	Ambiguous []string `json:"ambiguous,omitempty"`
 }
 
 // OutputFile is the part of one file that belongs to the attempt.
 type OutputFile struct {
 	Path     string    `json:"path"`
+	Kind     LogKind   `json:"kind,omitempty"`
 	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified,omitzero"`
 	// Skipped is how many bytes were not read, to stay within the budget.
@@ -103,12 +106,20 @@ type OutputRequest struct {
 	NextStart   time.Time // zero if no later attempt has started
 	// Full lifts the limit on the bytes read from one file.
 	Full bool
+	// Namesakes are other jobs with the same number, in any cluster. Only a FileIndex is given them.
+	Namesakes []Attempt `json:"-"`
 }
 
 // OutputReader reads job output. It is safe for concurrent use, and returns
 // within its own deadline. What it cannot read is listed in the result.
 type OutputReader interface {
 	Read(ctx context.Context, request OutputRequest) Output
+}
+
+// FileIndex is an OutputReader that finds files by the job ids in their names.
+type FileIndex interface {
+	// Has reports whether any file is named for the attempt.
+	Has(attempt *Attempt) bool
 }
 
 // OutputFollower is an OutputReader that can read a running attempt's output as it grows.

@@ -64,6 +64,7 @@ const (
 	SourceIncidents    EvidenceSource = "incidents"
 	SourceEarlierRuns  EvidenceSource = "earlier-runs"
 	SourceAdmin        EvidenceSource = "admin"
+	SourceComment      EvidenceSource = "comment" // which the job's owner wrote
 )
 
 // Evidence is one fact that a reader can check.
