@@ -106,6 +106,23 @@
     match:
       - "FATAL:   container creation failed: mount /data->/data error: while mounting /data: mount source /data doesn't exist"
 
+- id: container.fatal
+  cause: environment
+  confidence: low
+  general: true
+  blame: unknown
+  explanation: the container could not be started
+  patterns:
+    - '^FATAL:   (?P<detail>\S.*)'
+  advice:
+    - text: Check the image, the directories to bind, and the container runtime's version on the compute nodes.
+  doubt:
+    - text: 'If the same command works on the login node, the compute node''s runtime may be at fault: tell the administrators.'
+  source: https://github.com/apptainer/apptainer
+  examples:
+    match:
+      - 'FATAL:   could not use the overlay: it is in use'
+
 - id: container.notice
   role: harmless
   explanation: the container's runtime printed a notice
@@ -160,6 +177,21 @@
   examples:
     match:
       - 'cat: /home/ana/input.dat: Key has expired'
+
+- id: accounts.unknown-user
+  cause: environment
+  confidence: medium
+  blame: unknown
+  explanation: the node could not look up the job's user
+  patterns:
+    - '(?i)couldn''t determine user account|unknown userid \d|getpwuid\(\): uid not found|no user exists for uid|cannot find name for user ID'
+  unless:
+    - '^(?:/usr/bin/)?id: |slurmstepd'
+  advice:
+    - text: 'Resubmit. In a container, bind /etc/passwd. Otherwise the node''s directory service failed: tell the administrators the node and the time.'
+  examples:
+    match:
+      - 'FATAL:   Couldn''t determine user account information: user: unknown userid 4107'
 
 - id: openmp.two-runtimes
   cause: environment

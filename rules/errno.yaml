@@ -215,7 +215,7 @@
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:
     match:
-      - 'ConnectionResetError: [Errno 104] Connection reset by peer'
+      - 'recv: Connection reset by peer'
 
 - id: errno.no-network
   cause: environment

@@ -119,12 +119,31 @@
     - '^ERROR STOP\b'
     - '^STOP [1-9]\d*$'
     - '^Error termination\. Backtrace'
+  unless:
+    - 'STOP .*[A-Za-z]{3}'
   advice:
     - text: Its reason is usually printed just before, or in its own log.
   source: https://github.com/gcc-mirror/gcc/blob/HEAD/libgfortran/runtime/stop.c
   examples:
     match:
       - 'ERROR STOP 1'
+
+- id: fortran.stop-message
+  cause: app-error
+  confidence: medium
+  severity: fatal
+  general: true
+  blame: unknown
+  context: above
+  explanation: the program stopped itself with an error
+  patterns:
+    - '^(?:ERROR STOP (?P<detail>.*[A-Za-z]{3}.*)|STOP (?P<detail>.*(?i:error|fail|abnormal|invalid|wrong|bad|too |not |cannot).*))'
+  advice:
+    - text: Resubmitting will not help. Look the message up in the manual or the source of the program.
+  source: https://github.com/gcc-mirror/gcc/blob/HEAD/libgfortran/runtime/stop.c
+  examples:
+    match:
+      - 'STOP solve: error in the tridiagonal system'
 
 - id: fortran.notice
   role: harmless

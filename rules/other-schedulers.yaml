@@ -75,3 +75,18 @@
     match:
       - '-bash: line 1: /var/spool/pbs/mom_priv/jobs/41.head.SC: No such file or directory'
       - 'qsub: Job exceeds queue resource limits'
+
+- id: scheduler.unreachable
+  cause: launch
+  confidence: medium
+  severity: warning
+  explanation: a command of the scheduler could not reach its daemon
+  patterns:
+    - 'LIM is down|batch system daemon not responding|LSF is down|(?:slurm_load_\w+ error|sbatch: error|squeue: error|sacct: error): .*(?:Unable to contact slurm|Socket timed out)|cannot connect to server \S+ \(errno'
+  unless:
+    - 'submission failed'
+  advice:
+    - text: Resubmit. If it happens again, tell the administrators.
+  examples:
+    match:
+      - 'lsid: ls_getentitlementinfo() failed: LIM is down; try later'

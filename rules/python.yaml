@@ -172,6 +172,19 @@
     match:
       - 'concurrent.futures.process.BrokenProcessPool: A process in the process pool was terminated abruptly while the future was running or pending.'
 
+- id: python.connection-lost
+  cause: unknown
+  role: witness
+  explanation: a connection to another process was lost, and the output does not say why
+  patterns:
+    - '^(?:BrokenPipe|ConnectionReset)Error: \[Errno'
+  advice:
+    - text: The process at its other end died or was killed, most often for its memory. Look for an earlier error, and compare the peak memory with the request.
+  source: https://github.com/python/cpython/blob/HEAD/Doc/library/exceptions.rst
+  examples:
+    match:
+      - 'BrokenPipeError: [Errno 32] Broken pipe'
+
 - id: python.child-failed
   cause: app-error
   confidence: low
@@ -255,7 +268,7 @@
 
 - id: python.nfs-leftover
   role: harmless
-  excuses: &tracebacks [python.traceback, python.exception, python.other-exception, python.import, python.missing-file]
+  excuses: &tracebacks [python.traceback, python.exception, python.other-exception, python.connection-lost, python.import, python.missing-file]
   explanation: a temporary file on NFS was still open when Python cleaned up
   patterns:
     - 'Device or resource busy: ''\S*\.nfs[0-9a-f]+'

@@ -39,6 +39,23 @@
     no_match:
       - 'shutdown(/tmp/rank3.sock): Transport endpoint is not connected'
 
+- id: storage.disconnected
+  cause: filesystem
+  confidence: medium
+  general: true
+  blame: unknown
+  explanation: a filesystem, or else a socket, lost its connection
+  patterns:
+    - '(?i)transport endpoint is not connected'
+  unless:
+    - '(?i)socket|\btcp|\bUCX|\bOFI|NCCL|gloo|shutdown|getpeername|\bwarn'
+  advice:
+    - text: Resubmit. If the quoted frame reads or writes a file, tell the administrators the path, the node and the time.
+  source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
+  examples:
+    match:
+      - 'OSError: [Errno 107] Transport endpoint is not connected'
+
 - id: storage.io-error
   cause: filesystem
   explanation: reading or writing a file failed

@@ -43,6 +43,9 @@ func (q *quoter) context(saved *savedLine) []neighbour {
 	if !slices.ContainsFunc(lines, func(n neighbour) bool { return n.distance > 0 }) {
 		lines = append(lines, textBelow(below, isHeading, r.Context == model.ContextBelow)...)
 	}
+	if len(lines) == 0 && isHeading && r.General { // a wrapper that had nothing to add
+		lines = reasonAbove(above)
+	}
 	slices.SortFunc(lines, func(a, b neighbour) int { return cmp.Compare(a.distance, b.distance) })
 	return lines
 }
