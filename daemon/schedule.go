@@ -9,6 +9,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"inquest/daemon/pipeline"
+	"inquest/internal/isolate"
 	"inquest/internal/store"
 )
 
@@ -84,7 +85,7 @@ func (w *watcher) recordRun(ctx context.Context, stage string, err error) {
 
 func (w *watcher) keepRunning(ctx context.Context, task Task, cluster *store.Cluster) {
 	for {
-		if err := task.Run(ctx, cluster); err != nil && ctx.Err() == nil {
+		if err := isolate.Catch(func() error { return task.Run(ctx, cluster) }); err != nil && ctx.Err() == nil {
 			w.counters.Ran("task", err)
 			w.log.Error("a task failed, and will be run again", "error", err)
 		}

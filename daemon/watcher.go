@@ -97,7 +97,7 @@ func (w *watcher) runActive(ctx context.Context, cluster *store.Cluster) error {
 // prepare builds the pipeline, and brings the store into line with the config.
 func (w *watcher) prepare(ctx context.Context, cluster *store.Cluster) (*pipeline.Pipeline, error) {
 	p := pipeline.New(cluster, w.Pipeline)
-	err := errors.Join(p.KeepSources(ctx, w.Sources), p.DeclareMaintenance(ctx, w.config.Maintenance))
+	err := errors.Join(p.KeepSources(ctx, w.Sources), p.DeclareMaintenance(ctx, w.config.Maintenance), p.RetrySetAside(ctx))
 	for _, gap := range w.Unchecked {
 		err = errors.Join(err, p.Uncover(ctx, gap))
 	}

@@ -16,6 +16,7 @@ type checker struct{ *site.Site }
 func Run(ctx context.Context, s *site.Site, send bool) []model.CheckResult {
 	c := checker{s}
 	results := []model.CheckResult{{Name: "config", Status: model.CheckOK, Detail: "valid"}, c.checkStore(ctx)}
+	results = append(results, c.checkSetAside(ctx)...)
 	results = append(results, c.checkGroups(ctx)...)
 	results = append(results, c.checkTopology()...)
 	catalogue, err := c.Rules()

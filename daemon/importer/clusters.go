@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -45,7 +46,7 @@ func (c *clusters) open(ctx context.Context, name string, scheduler model.Schedu
 	})
 	p := pipeline.New(cluster, c.importer.Pipeline)
 	c.pipelines[name] = p
-	return p, p.DeclareMaintenance(ctx, c.importer.Maintenance)
+	return p, errors.Join(p.DeclareMaintenance(ctx, c.importer.Maintenance), p.RetrySetAside(ctx))
 }
 
 func (c *clusters) drain(ctx context.Context) error {

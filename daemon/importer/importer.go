@@ -13,6 +13,7 @@ import (
 
 	"inquest/config"
 	"inquest/daemon/pipeline"
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -145,7 +146,10 @@ func (r *run) read(ctx context.Context, file *File, report *FileReport) (problem
 	var held model.ExportReport
 	group.Go(func() error {
 		defer close(batches)
-		held, problem = file.format.Read(ctx, export)
+		problem = isolate.Catch(func() (err error) {
+			held, err = file.format.Read(ctx, export)
+			return err
+		})
 		return ctx.Err()
 	})
 	group.Go(func() error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"inquest/daemon/pipeline"
+	"inquest/internal/human"
 	"inquest/internal/model"
 )
 
@@ -39,6 +40,8 @@ type FileReport struct {
 	Added     int `json:"added"`
 	Changed   int `json:"changed"`
 	Unchanged int `json:"unchanged"`
+	// PastRetention counts those of the unchanged that retention has removed, and that are not stored again.
+	PastRetention int `json:"past_retention,omitempty"`
 
 	Steps       int `json:"steps"`
 	OrphanSteps int `json:"orphan_steps"`
@@ -89,7 +92,8 @@ func (r *FileReport) addIngested(cluster string, ingested pipeline.Ingested) {
 	}
 	r.Added += ingested.Added
 	r.Changed += ingested.Changed
-	r.Unchanged += ingested.Unchanged
+	r.Unchanged += ingested.Unchanged + ingested.PastRetention
+	r.PastRetention += ingested.PastRetention
 	r.addSkipped(ingested.Skipped)
 }
 
@@ -106,6 +110,9 @@ func (r *FileReport) addExport(held model.ExportReport) {
 func (r *FileReport) finish(problem error) {
 	r.Jobs = r.Finished + r.Unfinished
 	slices.Sort(r.Clusters)
+	if r.PastRetention > 0 {
+		r.Notes = append(r.Notes, human.Count(r.PastRetention, "job")+" ended in hours that retention has removed from this store, and whose totals are final; to look at those jobs, import into a new store")
+	}
 	if problem == nil && r.Skipped > 0 && r.Jobs+r.Steps+r.NodeEvents+r.Nodes+r.Switches+r.Maintenance+r.NodeLogs == 0 {
 		problem = fmt.Errorf("none of its rows could be read; the first, for one: %s", r.Skips[0].Reason)
 	}

@@ -53,7 +53,7 @@ type scrape struct {
 	jobs, failures, lostNodes, lostGPUs        *prometheus.GaugeVec
 	nodes, unavailable                         *prometheus.GaugeVec
 	sourceUp, lastSuccess, backfilled, waiting *prometheus.GaugeVec
-	storeUp                                    *prometheus.GaugeVec
+	storeUp, setAside                          *prometheus.GaugeVec
 }
 
 func (g *Gauges) newScrape() *scrape {
@@ -73,6 +73,7 @@ func (g *Gauges) newScrape() *scrape {
 	s.lastSuccess = gauge("inquest_source_last_success_timestamp_seconds", "When the source last answered in full.", "source")
 	s.backfilled = gauge("inquest_source_backfill_ratio", "Share of the wanted history that has been fetched.", "source")
 	s.waiting = gauge("inquest_queued_attempts", "Attempts that wait for a stage of the pipeline.", "stage")
+	s.setAside = gauge("inquest_set_aside_items", "Items that a stage failed on again and again, and went on without.", "stage")
 	s.storeUp = gauge("inquest_store_up", "1 if the store answered this scrape.")
 	return s
 }
@@ -126,5 +127,9 @@ func (s *scrape) readQueue(ctx context.Context) error {
 		}
 		s.waiting.WithLabelValues(stage).Set(float64(count))
 	}
-	return nil
+	counts, err := s.Cluster.CountSetAside(ctx)
+	for _, stage := range model.Stages() {
+		s.setAside.WithLabelValues(string(stage)).Set(float64(counts[stage]))
+	}
+	return err
 }

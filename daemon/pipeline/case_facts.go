@@ -24,10 +24,13 @@ type caseFacts struct {
 	coverage     coverage
 	sources      []model.SourceHealth
 	tracksGPUs   *bool // asked for when it is first needed
+	setAside     map[model.AttemptID][]model.SetAside
+	lastNodeLog  time.Time
+	runs         *requeueCache
 	hasLive      bool
 }
 
-func loadCaseFacts(ctx context.Context, v *store.View, attempts []*model.Attempt) (*caseFacts, error) {
+func loadCaseFacts(ctx context.Context, v *store.View, attempts []*model.Attempt, runs *requeueCache) (*caseFacts, error) {
 	ids := make([]model.AttemptID, len(attempts))
 	from, until := eventWindow(attempts[0])
 	for i, a := range attempts {
@@ -40,7 +43,7 @@ func loadCaseFacts(ctx context.Context, v *store.View, attempts []*model.Attempt
 			until = ends
 		}
 	}
-	s := new(caseFacts)
+	s := &caseFacts{runs: runs}
 	for _, load := range []func() error{
 		func() (err error) { s.outputs, err = v.Outputs(ctx, ids); return err },
 		func() (err error) { s.overrulings, err = v.Overrulings(ctx, ids); return err },
@@ -50,6 +53,9 @@ func loadCaseFacts(ctx context.Context, v *store.View, attempts []*model.Attempt
 		func() (err error) { s.coverage, err = loadCoverage(ctx, v); return err },
 		func() (err error) { s.sources, err = v.Sources(ctx); return err },
 		func() (err error) { s.hasLive, err = v.HasLive(ctx); return err },
+		func() (err error) { s.setAside, err = v.SetAsideOf(ctx, ids); return err },
+		func() (err error) { s.lastNodeLog, err = v.LastNodeLog(ctx); return err },
+		func() error { return runs.load(ctx, v, ids) },
 		func() error { return s.loadNodes(ctx, v, from, until) },
 		func() error { return s.loadAddresses(ctx, v) },
 	} {

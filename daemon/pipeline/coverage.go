@@ -7,6 +7,7 @@ import (
 	"maps"
 	"time"
 
+	"inquest/correlate/verdict"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -34,12 +35,12 @@ func loadCoverage(ctx context.Context, v *store.View) (coverage, error) {
 // Cover records that the cluster has a source for some evidence, even if it has
 // yielded nothing so far.
 func (p *Pipeline) Cover(ctx context.Context, source model.EvidenceSource) error {
-	return p.cluster.Update(ctx, func(tx *store.Tx) error { return setCoverage(ctx, tx, coverage{source: ""}) })
+	return p.cluster.Update(ctx, func(tx *store.Tx) error { return p.setCoverage(ctx, tx, coverage{source: ""}) })
 }
 
 // Uncover records why the cluster lacks some evidence.
 func (p *Pipeline) Uncover(ctx context.Context, gap model.Unchecked) error {
-	return p.cluster.Update(ctx, func(tx *store.Tx) error { return setCoverage(ctx, tx, coverage{gap.Source: gap.Reason}) })
+	return p.cluster.Update(ctx, func(tx *store.Tx) error { return p.setCoverage(ctx, tx, coverage{gap.Source: gap.Reason}) })
 }
 
 func (b *batch) cover(ctx context.Context) error {
@@ -53,10 +54,12 @@ func (b *batch) cover(ctx context.Context) error {
 	if len(b.facts.NodeLogs) > 0 {
 		covered[model.SourceNodeLogs] = ""
 	}
-	return setCoverage(ctx, b.tx, covered)
+	return b.setCoverage(ctx, b.tx, covered)
 }
 
-func setCoverage(ctx context.Context, tx *store.Tx, update coverage) error {
+// setCoverage has every verdict revised after an import, whose files may come in any order.
+// A daemon revises only those that its sources' facts bear on; the rest say what was checked at the time.
+func (p *Pipeline) setCoverage(ctx context.Context, tx *store.Tx, update coverage) error {
 	before, err := loadCoverage(ctx, &tx.View)
 	if err != nil {
 		return err
@@ -69,7 +72,7 @@ func setCoverage(ctx context.Context, tx *store.Tx, update coverage) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.PutState(ctx, coverageState, state); err != nil {
+	if err := tx.PutState(ctx, coverageState, state); err != nil || p.Live {
 		return err
 	}
 	return queueRejudge(ctx, tx, []lateEvidence{{until: tx.Now().Add(eventLookback)}}, true)
@@ -77,10 +80,12 @@ func setCoverage(ctx context.Context, tx *store.Tx, update coverage) error {
 
 // gaps is what a verdict on an attempt that ended at end cannot have taken into
 // account, its own output apart.
-func (c coverage) gaps(sources []model.SourceHealth, end time.Time) []model.Unchecked {
+func (c coverage) gaps(sources []model.SourceHealth, end, lastNodeLog time.Time) []model.Unchecked {
 	var gaps []model.Unchecked
 	for _, source := range []model.EvidenceSource{model.SourceNodeEvents, model.SourceNodeLogs} {
-		if c[source] != "" {
+		// Logs that were imported, or read before their source was removed, still cover their time.
+		logged := source == model.SourceNodeLogs && !end.IsZero() && !end.After(lastNodeLog.Add(verdict.LogsBefore))
+		if c[source] != "" && !logged {
 			gaps = append(gaps, model.Unchecked{Source: source, Reason: c[source]})
 		}
 	}

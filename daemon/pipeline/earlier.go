@@ -35,9 +35,13 @@ func (p *Pipeline) FetchEarlier(ctx context.Context) (bool, error) {
 	if err != nil || len(work) == 0 || p.Finder == nil {
 		return false, err
 	}
+	return len(work) == earlierPerCall, p.isolateWork(ctx, model.StageEarlier, work, func(part []store.Work) error { return p.fetchEarlier(ctx, part) })
+}
+
+func (p *Pipeline) fetchEarlier(ctx context.Context, work []store.Work) error {
 	entries, err := p.cluster.Entries(ctx, idsOf(work))
 	if err != nil {
-		return false, err
+		return err
 	}
 	attempts := make([]model.Attempt, len(entries))
 	for i := range entries {
@@ -49,9 +53,9 @@ func (p *Pipeline) FetchEarlier(ctx context.Context) (bool, error) {
 		p.Log.Warn("could not fetch earlier runs", "error", err)
 	}
 	if _, err := p.Ingest(ctx, "earlier-runs", model.Facts{Attempts: earlier, Backfill: true}); err != nil {
-		return false, err
+		return err
 	}
-	return len(work) == earlierPerCall, p.cluster.Update(ctx, func(tx *store.Tx) error {
+	return p.cluster.Update(ctx, func(tx *store.Tx) error {
 		if err := tx.Enqueue(ctx, store.TaskJudge, work...); err != nil {
 			return err
 		}

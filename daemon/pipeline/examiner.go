@@ -38,10 +38,14 @@ func (e *Examiner) Verdict(ctx context.Context, v *store.View, c *verdict.Case) 
 
 // Cases returns a case for each attempt, finished or running, in their order.
 func (e *Examiner) Cases(ctx context.Context, v *store.View, attempts []*model.Attempt) ([]verdict.Case, error) {
+	return e.cases(ctx, v, attempts, new(requeueCache))
+}
+
+func (*Examiner) cases(ctx context.Context, v *store.View, attempts []*model.Attempt, runs *requeueCache) ([]verdict.Case, error) {
 	if len(attempts) == 0 {
 		return nil, nil
 	}
-	s, err := loadCaseFacts(ctx, v, attempts)
+	s, err := loadCaseFacts(ctx, v, attempts, runs)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +61,7 @@ func (e *Examiner) Cases(ctx context.Context, v *store.View, attempts []*model.A
 func (s *caseFacts) caseOf(ctx context.Context, v *store.View, a *model.Attempt) (verdict.Case, error) {
 	c := verdict.Case{
 		Attempt: *a, Output: s.outputs[a.ID], OutOfService: s.outOfService, Addresses: s.addresses,
-		Incident: s.incidents[a.ID], Overruling: s.overrulings[a.ID], Unchecked: s.coverage.gaps(s.sources, a.End),
+		Incident: s.incidents[a.ID], Overruling: s.overrulings[a.ID], Unchecked: s.coverage.gaps(s.sources, a.End, s.lastNodeLog),
 	}
 	if c.JobEvents = s.jobEvents[a.Job]; len(s.jobEvents) > 0 && a.Job != a.RawJob() {
 		c.JobEvents = slices.Concat(c.JobEvents, s.jobEvents[a.RawJob()])
@@ -67,20 +71,25 @@ func (s *caseFacts) caseOf(ctx context.Context, v *store.View, a *model.Attempt)
 	} else if !a.Finished() {
 		c.LastOutput = lastModified(c.Output)
 	}
+	for _, item := range s.setAside[a.ID] {
+		if item.Stage == model.StageIngest || item.Stage == model.StageRead || item.Stage == model.StageFollow && !a.Finished() {
+			c.Unchecked = append(c.Unchecked, item.Unchecked())
+		}
+	}
 	from, until := eventWindow(a)
 	nodes := hostlist.Names(a.Nodes)
 	c.Events, c.Maintenance = s.eventsOn(nodes, from, until), s.maintenanceIn(from, until)
 
-	l, err := requeueOrderOf(ctx, v, a, s.hasLive)
+	l, err := s.runs.orderOf(ctx, v, a, s.hasLive)
 	c.Number, c.Next = l.number, l.next
-	if err == nil && s.coverage[model.SourceNodeLogs] == "" && len(nodes) > 0 {
+	if err == nil && !s.lastNodeLog.IsZero() && len(nodes) > 0 {
 		c.NodeLogs, err = nodeLogsOf(ctx, v, a, hostlist.NewSet(nodes...))
 	}
 	if err == nil && len(c.NodeLogs) > 0 {
 		err = s.addSharing(ctx, v, &c)
 	}
 	if err == nil && a.Component {
-		c.Components, err = componentsOf(ctx, v, a)
+		c.Components, err = s.componentsOf(ctx, v, a)
 	}
 	return c, err
 }
@@ -134,8 +143,8 @@ func nodeLogsOf(ctx context.Context, v *store.View, a *model.Attempt, nodes host
 	}), err
 }
 
-func componentsOf(ctx context.Context, v *store.View, a *model.Attempt) ([]model.Attempt, error) {
-	runs, err := v.Family(ctx, a.Family, "")
+func (s *caseFacts) componentsOf(ctx context.Context, v *store.View, a *model.Attempt) ([]model.Attempt, error) {
+	runs, err := s.runs.concurrent(ctx, v, a)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +153,7 @@ func componentsOf(ctx context.Context, v *store.View, a *model.Attempt) ([]model
 	var components []model.Attempt
 	for _, entry := range family {
 		other := entry.Attempt
-		if other.Component && other.Job != a.Job && !other.End.Before(a.Start) && !other.Start.After(a.End) {
+		if other.Component && other.Job != a.Job {
 			components = append(components, other)
 		}
 	}

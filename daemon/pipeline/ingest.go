@@ -2,17 +2,24 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
 
 // Ingested is what became of a batch of facts.
 type Ingested struct {
-	// Added, Changed and Unchanged count attempts.
-	Added, Changed, Unchanged int
+	// These count attempts, by their store.Outcome.
+	Added, Changed, Unchanged, PastRetention int
 	// Skipped holds the batch's own, and the facts that were refused here.
 	Skipped []model.Skipped
+}
+
+func (i *Ingested) add(other Ingested) {
+	i.Added, i.Changed, i.Unchanged, i.PastRetention = i.Added+other.Added, i.Changed+other.Changed, i.Unchanged+other.Unchanged, i.PastRetention+other.PastRetention
+	i.Skipped = append(i.Skipped, other.Skipped...)
 }
 
 // Ingest stores a batch of facts together with its cursor, and queues the work
@@ -22,10 +29,24 @@ func (p *Pipeline) Ingest(ctx context.Context, source string, facts model.Facts)
 	p.validate(source, &facts)
 	p.nameActors(ctx, facts.Attempts)
 	p.markMaintenance(&facts)
+	var result Ingested
+	err := isolate.Catch(func() (err error) {
+		result, err = p.storeFacts(ctx, source, facts)
+		return err
+	})
+	if errors.Is(err, isolate.ErrItem) {
+		result, err = p.ingestApart(ctx, source, facts)
+	}
+	result.Skipped = append(facts.Skipped, result.Skipped...)
+	return result, err
+}
 
+// storeFacts stores all of a valid batch, or nothing.
+func (p *Pipeline) storeFacts(ctx context.Context, source string, facts model.Facts) (Ingested, error) {
 	p.ingesting.Lock()
 	defer p.ingesting.Unlock()
 	var result Ingested
+	facts.Skipped = nil
 	// What is remembered of the last snapshots holds only if their transaction commits.
 	last := p.last
 	p.last = snapshots{}
@@ -41,15 +62,15 @@ func (p *Pipeline) Ingest(ctx context.Context, source string, facts model.Facts)
 			}
 		}
 		result, p.last = b.result, b.last
+		result.Skipped = facts.Skipped
 		return nil
 	})
 	if err != nil {
-		p.last = snapshots{}
+		result, p.last = Ingested{}, snapshots{}
 	}
 	if facts.Topology != nil {
 		p.inventory.stale.Store(true)
 	}
-	result.Skipped = facts.Skipped
 	return result, err
 }
 

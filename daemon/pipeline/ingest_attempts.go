@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -31,7 +32,17 @@ func (b *batch) putAttempts(ctx context.Context) error {
 			b.result.Changed++
 		case store.Unchanged:
 			b.result.Unchanged++
+		case store.PastRetention:
+			b.result.PastRetention++
 		}
+	}
+	puts = slices.DeleteFunc(puts, func(put store.Put) bool { return put.Outcome == store.PastRetention })
+	ids := make([]model.AttemptID, len(puts))
+	for i := range puts {
+		ids[i] = puts[i].Attempt.ID
+	}
+	if err := b.tx.ClearSetAside(ctx, model.StageIngest, ids); err != nil {
+		return err
 	}
 	return b.queueFor(ctx, puts)
 }
@@ -104,28 +115,41 @@ func (b *batch) wantsRead(put store.Put) bool {
 
 func samePaths(a, b *model.Attempt) bool { return slices.Equal(a.Output.Files, b.Output.Files) }
 
-// queueRelatives has the verdicts that speak of these attempts revised: those of
-// the other parts of a heterogeneous job, and of a requeued job's other attempts.
+// queueRelatives has the verdicts that speak of these attempts revised: those of the other
+// parts of a heterogeneous job, of the attempt before, and of later ones, whose numbers move.
 func (b *batch) queueRelatives(ctx context.Context, puts []store.Put) error {
-	var work []store.Work
+	var runs requeueCache
+	var repeats []model.AttemptID
 	for _, put := range puts {
-		var relatives []store.Run
-		var err error
-		switch a := put.Attempt; {
-		case put.Outcome == store.Unchanged:
-		case a.Component:
-			relatives, err = b.tx.Family(ctx, a.Family, "")
-		case put.MayRepeat:
-			relatives, err = b.tx.Runs(ctx, a.ID)
+		if put.MayRepeat && put.Outcome != store.Unchanged {
+			repeats = append(repeats, put.Attempt.ID)
 		}
-		if err != nil {
-			return err
+	}
+	if err := runs.load(ctx, &b.tx.View, repeats); err != nil {
+		return err
+	}
+	queued, renumbered := map[model.AttemptID]store.Work{}, map[model.AttemptID]int{}
+	for _, put := range puts {
+		if put.Outcome == store.Unchanged {
+			continue
+		}
+		before, after := runs.around(put.Attempt.ID)
+		relatives := slices.Clone(before.runs[max(0, len(before.runs)-1):])
+		if job := jobKey(put.Attempt.ID); len(after) > renumbered[job] {
+			relatives, renumbered[job] = append(relatives, after[:len(after)-renumbered[job]]...), len(after)
+		}
+		if put.Attempt.Component {
+			components, err := runs.concurrent(ctx, &b.tx.View, put.Attempt)
+			if err != nil {
+				return err
+			}
+			relatives = append(relatives, components...)
 		}
 		for _, run := range relatives {
-			if run.Judged && run.ID != put.Attempt.ID {
-				work = append(work, judgeWork(run.ID, run.End, b.tx.Now(), b.facts.Backfill))
+			if run.Judged {
+				queued[run.ID] = judgeWork(run.ID, run.End, b.tx.Now(), b.facts.Backfill)
 			}
 		}
 	}
-	return b.tx.Enqueue(ctx, store.TaskJudge, work...)
+	return b.tx.Enqueue(ctx, store.TaskJudge, slices.Collect(maps.Values(queued))...)
 }

@@ -2,8 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -19,52 +22,78 @@ func judgeWork(id model.AttemptID, end, due time.Time, backfill bool) store.Work
 // Judge is the Stage that gives and revises verdicts.
 func (p *Pipeline) Judge(ctx context.Context) (more bool, err error) {
 	due := p.Now()
-	if work, err := p.cluster.Due(ctx, store.TaskJudge, due, 1); err != nil || len(work) == 0 {
+	work, err := p.cluster.Due(ctx, store.TaskJudge, due, 1)
+	if err != nil || len(work) == 0 {
 		return false, err
 	}
-	err = p.cluster.Update(ctx, func(tx *store.Tx) error {
-		work, err := tx.Due(ctx, store.TaskJudge, due, judgedPerUpdate)
-		if err != nil {
-			return err
-		}
-		more = len(work) == judgedPerUpdate
-		if err := tx.Dequeue(ctx, store.TaskJudge, idsOf(work)); err != nil {
-			return err
-		}
-		judged, err := p.Examiner.rejudge(ctx, tx, work)
-		if err != nil {
-			return err
-		}
-		return p.queueEarlier(ctx, tx, judged)
+	err = isolate.Catch(func() error {
+		return p.cluster.Update(ctx, func(tx *store.Tx) (err error) {
+			if work, err = tx.Due(ctx, store.TaskJudge, due, judgedPerUpdate); err != nil {
+				return err
+			}
+			return p.judgeIn(ctx, tx, work)
+		})
 	})
-	return more, err
+	if errors.Is(err, isolate.ErrItem) {
+		err = p.judgeApart(ctx, work)
+	}
+	return len(work) == judgedPerUpdate, err
 }
 
-// Rejudge judges stored attempts again, and stores the verdicts that change.
+// judgeApart judges a batch that holds an attempt that cannot be judged.
+func (p *Pipeline) judgeApart(ctx context.Context, work []store.Work) error {
+	return p.isolateWork(ctx, model.StageJudge, work, func(part []store.Work) error {
+		return p.cluster.Update(ctx, func(tx *store.Tx) error { return p.judgeIn(ctx, tx, part) })
+	})
+}
+
+func (p *Pipeline) judgeIn(ctx context.Context, tx *store.Tx, work []store.Work) error {
+	judged, err := p.Examiner.judge(ctx, &tx.View, work, new(requeueCache))
+	if err != nil {
+		return err
+	}
+	return p.storeVerdicts(ctx, tx, work, judged)
+}
+
+func (p *Pipeline) storeVerdicts(ctx context.Context, tx *store.Tx, work []store.Work, judged []store.Judged) error {
+	ids := idsOf(work)
+	if err := errors.Join(tx.Dequeue(ctx, store.TaskJudge, ids), tx.ClearSetAside(ctx, model.StageJudge, ids)); err != nil {
+		return err
+	}
+	if err := tx.PutVerdicts(ctx, judged); err != nil {
+		return err
+	}
+	return p.queueEarlier(ctx, tx, judged)
+}
+
+// Rejudge judges stored attempts again, and stores the verdicts that change. A batch
+// with an attempt that cannot be judged is left to the pipeline, which sets that one aside.
 func (e *Examiner) Rejudge(ctx context.Context, tx *store.Tx, ids []model.AttemptID, backfill bool) error {
-	for len(ids) > 0 {
-		work := make([]store.Work, min(len(ids), judgedPerUpdate))
-		for i := range work {
-			work[i] = store.Work{ID: ids[i], Backfill: backfill}
+	runs := new(requeueCache)
+	for batch := range slices.Chunk(ids, judgedPerUpdate) {
+		work := make([]store.Work, len(batch))
+		for i, id := range batch {
+			work[i] = store.Work{ID: id, Due: tx.Now(), Backfill: backfill}
 		}
-		if _, err := e.rejudge(ctx, tx, work); err != nil {
+		var judged []store.Judged
+		err := isolate.Catch(func() (err error) {
+			judged, err = e.judge(ctx, &tx.View, work, runs)
+			return err
+		})
+		if errors.Is(err, isolate.ErrItem) {
+			err = tx.Enqueue(ctx, store.TaskJudge, work...)
+		} else if err == nil {
+			err = tx.PutVerdicts(ctx, judged)
+		}
+		if err != nil {
 			return err
 		}
-		ids = ids[len(work):]
 	}
 	return nil
 }
 
-func (e *Examiner) rejudge(ctx context.Context, tx *store.Tx, work []store.Work) ([]store.Judged, error) {
-	judged, err := e.judge(ctx, &tx.View, work)
-	if err != nil {
-		return nil, err
-	}
-	return judged, tx.PutVerdicts(ctx, judged)
-}
-
 // judge stores nothing.
-func (e *Examiner) judge(ctx context.Context, v *store.View, work []store.Work) ([]store.Judged, error) {
+func (e *Examiner) judge(ctx context.Context, v *store.View, work []store.Work, runs *requeueCache) ([]store.Judged, error) {
 	entries, err := v.Entries(ctx, idsOf(work))
 	if err != nil {
 		return nil, err
@@ -77,7 +106,7 @@ func (e *Examiner) judge(ctx context.Context, v *store.View, work []store.Work) 
 	for i := range entries {
 		attempts[i] = &entries[i].Attempt
 	}
-	cases, err := e.Cases(ctx, v, attempts)
+	cases, err := e.cases(ctx, v, attempts, runs)
 	if err != nil {
 		return nil, err
 	}

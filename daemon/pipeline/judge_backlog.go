@@ -3,11 +3,13 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"inquest/internal/isolate"
 	"inquest/internal/store"
 )
 
@@ -36,17 +38,25 @@ func (p *Pipeline) judgeBacklog(ctx context.Context) (more bool, err error) {
 	for batch := range slices.Chunk(work, judgedPerUpdate) {
 		batches = append(batches, &judgedBatch{work: batch})
 	}
-	started, outdated := 0, false
+	started, outdated, runs := 0, false, new(requeueCache)
 	for i, d := range batches {
 		for ; started < min(i+1+judgesAhead, len(batches)) && err == nil && !outdated; started++ {
 			next := batches[started]
-			next.judging.Go(func() (err error) {
-				next.judged, err = p.Examiner.judge(ctx, &p.cluster.View, next.work)
-				return err
+			next.judging.Go(func() error {
+				return isolate.Catch(func() (err error) {
+					next.judged, err = p.Examiner.judge(ctx, &p.cluster.View, next.work, runs)
+					return err
+				})
 			})
 		}
 		if err = cmp.Or(err, d.judging.Wait()); err == nil && !outdated {
-			lastChange, outdated, err = p.storeBatch(ctx, d, lastChange)
+			err = isolate.Catch(func() (err error) {
+				lastChange, outdated, err = p.storeBatch(ctx, d, lastChange)
+				return err
+			})
+		}
+		if errors.Is(err, isolate.ErrItem) {
+			outdated, err = true, p.judgeApart(ctx, d.work)
 		}
 		d.judged = nil
 	}
@@ -59,15 +69,9 @@ func (p *Pipeline) storeBatch(ctx context.Context, d *judgedBatch, lastChange in
 		if outdated = tx.LastLogged() != lastChange; outdated {
 			return nil
 		}
-		judged := slices.Clone(d.judged) // PutVerdicts numbers them, and this may be run again
-		if err := tx.Dequeue(ctx, store.TaskJudge, idsOf(d.work)); err != nil {
-			return err
-		}
-		if err := tx.PutVerdicts(ctx, judged); err != nil {
-			return err
-		}
+		err := p.storeVerdicts(ctx, tx, d.work, slices.Clone(d.judged)) // it numbers them, and this may be run again
 		last = tx.LastLogged()
-		return p.queueEarlier(ctx, tx, judged)
+		return err
 	})
 	return last, outdated, err
 }

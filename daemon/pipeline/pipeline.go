@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"inquest/internal/accounts"
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -86,10 +87,11 @@ func (p *Pipeline) Drain(ctx context.Context) error {
 // Stage does a bounded piece of work, and reports whether more may be waiting.
 type Stage func(ctx context.Context) (more bool, err error)
 
-// Exhaust runs the stage until it has no more to do.
+// Exhaust runs the stage until it has no more to do. A panic is returned as an error.
 func (s Stage) Exhaust(ctx context.Context) error {
 	for {
-		if more, err := s(ctx); err != nil || !more {
+		more := false
+		if err := isolate.Catch(func() (err error) { more, err = s(ctx); return err }); err != nil || !more {
 			return err
 		}
 		if err := ctx.Err(); err != nil {

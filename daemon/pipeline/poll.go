@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -60,7 +61,10 @@ func (p *Pipeline) Poll(ctx context.Context, source Source, since time.Time) (Po
 		}
 		return err
 	}
-	polled.Progress, err = source.Poll(ctx, poll)
+	err = isolate.Catch(func() (err error) {
+		polled.Progress, err = source.Poll(ctx, poll)
+		return err
+	})
 	if _, storeFailed := errors.AsType[*store.Error](err); storeFailed || errors.Is(err, store.ErrNotHolder) || ctx.Err() != nil {
 		return polled, err // not the source's fault
 	}

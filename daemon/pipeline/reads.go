@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"runtime"
+	"slices"
 	"time"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -32,6 +35,7 @@ type finishedRead struct {
 	work    store.Work
 	attempt *model.Attempt
 	output  model.Output
+	err     error // the reader's panic
 }
 
 func newReads(live bool) reads {
@@ -60,7 +64,11 @@ func (p *Pipeline) ReadOutputs(ctx context.Context) (bool, error) {
 	if len(finished) == 0 || ctx.Err() != nil {
 		return true, ctx.Err()
 	}
-	return true, p.cluster.Update(ctx, func(tx *store.Tx) error { return p.storeReads(ctx, tx, finished) })
+	return true, isolate.Run(finished, func(part []finishedRead) error {
+		return p.cluster.Update(ctx, func(tx *store.Tx) error { return p.storeReads(ctx, tx, part) })
+	}, func(read finishedRead, cause error) error {
+		return p.setAsideWork(ctx, model.StageRead, read.work, cause)
+	})
 }
 
 func (p *Pipeline) startReads(ctx context.Context) error {
@@ -68,37 +76,20 @@ func (p *Pipeline) startReads(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	wanted := map[model.AttemptID]store.Work{}
-	var ids []model.AttemptID
-	for _, w := range work {
-		if !p.reads.inFlight[w.ID] && len(p.reads.inFlight)+len(ids) < p.reads.window {
-			wanted[w.ID], ids = w, append(ids, w.ID)
+	work = slices.DeleteFunc(work, func(w store.Work) bool { return p.reads.inFlight[w.ID] })
+	work = work[:max(0, min(len(work), p.reads.window-len(p.reads.inFlight)))]
+	return p.isolateWork(ctx, model.StageRead, work, func(part []store.Work) error {
+		requests, err := outputRequests(ctx, &p.cluster.View, idsOf(part))
+		for i := 0; i < len(part) && err == nil; i++ {
+			if request, stored := requests[part[i].ID]; stored {
+				p.startRead(ctx, part[i], request)
+			} else { // pruned since it was queued
+				p.reads.inFlight[part[i].ID] = true
+				p.reads.done <- finishedRead{work: part[i]}
+			}
 		}
-	}
-	if len(ids) == 0 {
-		return nil
-	}
-	entries, err := p.cluster.Entries(ctx, ids)
-	if err != nil {
 		return err
-	}
-	hasLive, err := p.cluster.HasLive(ctx)
-	if err != nil {
-		return err
-	}
-	for i := range entries {
-		request, err := outputRequest(ctx, &p.cluster.View, &entries[i].Attempt, hasLive)
-		if err != nil {
-			return err
-		}
-		p.startRead(ctx, wanted[request.Attempt.ID], request)
-		delete(wanted, request.Attempt.ID)
-	}
-	for id, w := range wanted { // pruned since it was queued
-		p.reads.inFlight[id] = true
-		p.reads.done <- finishedRead{work: w}
-	}
-	return nil
+	})
 }
 
 func (p *Pipeline) startRead(ctx context.Context, work store.Work, request model.OutputRequest) {
@@ -111,7 +102,8 @@ func (p *Pipeline) startRead(ctx context.Context, work store.Work, request model
 	}
 	go func() {
 		p.reads.slots <- struct{}{}
-		read.output = p.Reader.Read(ctx, request)
+		read.err = isolate.Catch(func() error { read.output = p.Reader.Read(ctx, request); return nil })
+		read.output.DropImplausibleTimes()
 		<-p.reads.slots
 		p.reads.done <- read
 	}()
@@ -139,6 +131,9 @@ func (p *Pipeline) storeReads(ctx context.Context, tx *store.Tx, finished []fini
 	ids := make([]model.AttemptID, len(finished))
 	byID := make(map[model.AttemptID]*finishedRead, len(finished))
 	for i := range finished {
+		if finished[i].err != nil {
+			return finished[i].err
+		}
 		ids[i], byID[finished[i].work.ID] = finished[i].work.ID, &finished[i]
 	}
 	entries, err := tx.Entries(ctx, ids)
@@ -169,7 +164,7 @@ func (p *Pipeline) storeReads(ctx context.Context, tx *store.Tx, finished []fini
 			return err
 		}
 	}
-	if err := tx.Dequeue(ctx, store.TaskRead, ids); err != nil {
+	if err := errors.Join(tx.Dequeue(ctx, store.TaskRead, ids), tx.ClearSetAside(ctx, model.StageRead, ids)); err != nil {
 		return err
 	}
 	if err := tx.Enqueue(ctx, store.TaskRead, again...); err != nil {

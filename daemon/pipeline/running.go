@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
+	"inquest/internal/store"
 )
 
 const (
@@ -24,6 +26,7 @@ type runningStage struct {
 	// tailedAt holds the jobs that have been followed, until accounting has them.
 	tailedAt map[model.AttemptID]time.Time
 	inFlight map[model.AttemptID]bool
+	setAside map[model.AttemptID]bool
 	done     chan tail // has room for all that are in flight
 }
 
@@ -31,6 +34,7 @@ type runningStage struct {
 type tail struct {
 	attempt         *model.Attempt
 	earlier, output model.Output
+	err             error // the reader's panic
 }
 
 // FollowRunning is the Stage that reads what running jobs have added to their
@@ -42,7 +46,8 @@ func (p *Pipeline) FollowRunning(ctx context.Context) (bool, error) {
 	}
 	if p.running.done == nil {
 		p.running = runningStage{
-			tailedAt: map[model.AttemptID]time.Time{}, inFlight: map[model.AttemptID]bool{}, done: make(chan tail, maxFollows),
+			tailedAt: map[model.AttemptID]time.Time{}, inFlight: map[model.AttemptID]bool{}, setAside: map[model.AttemptID]bool{},
+			done: make(chan tail, maxFollows),
 		}
 	}
 	running, err := p.cluster.Running(ctx)
@@ -56,7 +61,12 @@ func (p *Pipeline) FollowRunning(ctx context.Context) (bool, error) {
 	if err := p.startTails(ctx, follower, p.running.choose(running, p.Now())); err != nil {
 		return false, err
 	}
-	return false, p.storeTails(ctx, p.running.await(ctx))
+	return false, isolate.Run(p.running.await(ctx), func(tails []tail) error { return p.storeTails(ctx, tails) }, func(t tail, cause error) error {
+		item := model.SetAside{Stage: model.StageFollow, Attempt: t.attempt.ID, Item: "job " + t.attempt.Job}
+		p.running.setAside[item.Attempt] = true
+		p.logSetAside(&item, cause)
+		return p.cluster.Update(ctx, func(tx *store.Tx) error { return tx.PutSetAside(ctx, item, cause) })
+	})
 }
 
 // choose gives half of a pass to the largest jobs, and half to those that have waited longest.
@@ -65,7 +75,7 @@ func (r *runningStage) choose(running []model.Attempt, now time.Time) []model.At
 	count := min(int(elapsed.Seconds())*followsPerSecond, maxFollows-len(r.inFlight))
 	r.lastPass = now
 
-	running = slices.DeleteFunc(running, func(a model.Attempt) bool { return r.inFlight[a.ID] })
+	running = slices.DeleteFunc(running, func(a model.Attempt) bool { return r.inFlight[a.ID] || r.setAside[a.ID] })
 	slices.SortStableFunc(running, func(a, b model.Attempt) int { return cmp.Compare(b.NodeCount, a.NodeCount) })
 	if len(running) <= count {
 		return running
@@ -94,7 +104,8 @@ func (p *Pipeline) startTails(ctx context.Context, follower model.OutputFollower
 		}
 		p.running.inFlight[l.attempt.ID], p.running.tailedAt[l.attempt.ID] = true, p.Now()
 		go func() {
-			l.output = follower.Follow(ctx, request, l.earlier)
+			l.err = isolate.Catch(func() error { l.output = follower.Follow(ctx, request, l.earlier); return nil })
+			l.output.DropImplausibleTimes()
 			p.running.done <- l
 		}()
 	}

@@ -22,7 +22,10 @@ func (l *tail) changed() bool {
 }
 
 func (p *Pipeline) storeTails(ctx context.Context, tails []tail) error {
-	if tails = slices.DeleteFunc(tails, func(l tail) bool { return !l.changed() }); len(tails) == 0 {
+	if i := slices.IndexFunc(tails, func(t tail) bool { return t.err != nil }); i >= 0 {
+		return tails[i].err
+	}
+	if tails = slices.DeleteFunc(slices.Clone(tails), func(l tail) bool { return !l.changed() }); len(tails) == 0 {
 		return nil
 	}
 	ids := make([]model.AttemptID, len(tails))

@@ -23,8 +23,9 @@ var (
 // site is a watched cluster, with a clock that the test moves and files that it writes.
 type site struct {
 	*pipeline.Pipeline
-	t     *testing.T
-	rules *scan.Catalogue
+	t        *testing.T
+	rules    *scan.Catalogue
+	location string
 
 	mu       sync.Mutex
 	now      time.Time
@@ -37,8 +38,8 @@ func newSite(t *testing.T) *site {
 	t.Helper()
 	rules, err := builtInRules()
 	storetest.Must(t, err)
-	s := &site{t: t, rules: rules, now: noon, files: map[string]string{}}
-	s.startOn(storetest.Cluster(t, storetest.Open(t, storetest.Location(t), s.clock), "lab"))
+	s := &site{t: t, rules: rules, now: noon, files: map[string]string{}, location: storetest.Location(t)}
+	s.startOn(storetest.Cluster(t, storetest.Open(t, s.location, s.clock), "lab"))
 	return s
 }
 

@@ -42,7 +42,7 @@ func (p *Pipeline) validate(source string, f *model.Facts) {
 		return refuse("maintenance "+m.Name, errors.Join(err, validateTimes(&m.Start, &m.End)))
 	})
 	f.NodeLogs = without(f.NodeLogs, func(l *model.NodeLog) bool {
-		return refuse("log of "+l.Node, errors.Join(validateNode(l.Node), validateTimes(&l.Time, &l.Last)))
+		return refuse("log of "+l.Node, errors.Join(validateNode(l.Node), validateTimes(&l.Time, &l.Last, &l.JobSubmit)))
 	})
 	f.Signals = without(f.Signals, func(s *model.Signal) bool {
 		return refuse("signal of "+s.Name, validateTimes(&s.Time, &s.Evidence.Time))
@@ -64,8 +64,13 @@ func without[T any](items []T, drop func(*T) bool) []T {
 func (p *Pipeline) validateAttempt(a *model.Attempt) error {
 	a.Cluster, a.ID.Cluster = p.cluster.Name(), model.KeyOf(p.cluster.Name())
 	count, err := hostlist.Count(a.Nodes)
-	if a.NodeCount == 0 {
+	if a.NodeCount <= 0 || a.NodeCount > hostlist.MaxHosts {
 		a.NodeCount = count
+	}
+	for _, size := range []*int{&a.CPUs, &a.GPUs} {
+		if *size < 0 || *size > math.MaxInt32 {
+			*size = 0
+		}
 	}
 	if math.IsNaN(a.Share) || a.Share < 0 || a.Share > 1 {
 		a.Share = 0
@@ -83,15 +88,12 @@ func validateNode(name string) error {
 	return nil
 }
 
-// lastYear leaves room for "unlimited" reservations, and is within JSON's range.
-const lastYear = 3000
-
 func validateTimes(times ...*time.Time) error {
 	for _, t := range times {
 		if t.IsZero() {
 			continue
 		}
-		if t.Unix() < 0 || t.Year() > lastYear {
+		if !model.Plausible(*t) {
 			return fmt.Errorf("the year %d is not a plausible one", t.Year())
 		}
 		*t = model.FromSeconds(t.Unix())

@@ -2,11 +2,14 @@ package query
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"inquest/correlate/verdict"
 	"inquest/daemon/pipeline"
+	"inquest/internal/isolate"
 	"inquest/internal/model"
+	"inquest/internal/store"
 )
 
 // judgeNow gives a verdict that is not stored. That of a clean attempt is final,
@@ -16,7 +19,15 @@ func (s *Service) judgeNow(ctx context.Context, r *row, c *verdict.Case) (model.
 	if r.live && r.Attempt.Finished() {
 		c.Unchecked = append(c.Unchecked, model.Unchecked{Source: model.SourceAccounting, Reason: "its record has not arrived yet; ask again in a moment"})
 	}
-	verdict, _, err := s.Examiner.Verdict(ctx, &r.cluster.View, c)
+	var verdict model.Verdict
+	err := isolate.Catch(func() (err error) {
+		verdict, _, err = s.Examiner.Verdict(ctx, &r.cluster.View, c)
+		return err
+	})
+	if errors.Is(err, isolate.ErrItem) { // it must not take the list that it is in with it
+		verdict = pipeline.Unjudged(&r.Attempt)
+		verdict.Unchecked, err = []model.Unchecked{{Source: model.SourceInquest, Reason: store.DescribeFault(err)}}, nil
+	}
 	switch {
 	case r.Clean:
 		verdict.Revision, verdict.UpdatedAt = 1, r.StoredAt
@@ -53,6 +64,7 @@ func (s *Service) VerdictWith(ctx context.Context, id model.AttemptID, read func
 	if err != nil {
 		return model.Verdict{}, err
 	}
+	output.DropImplausibleTimes()
 	pipeline.SupplyOutput(&cases[0], &output)
 	return s.judgeNow(ctx, &found, &cases[0])
 }

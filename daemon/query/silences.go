@@ -39,6 +39,9 @@ func (s *Service) AddSilence(ctx context.Context, cluster string, request Silenc
 	if silence.MatchesAll() != request.Everything {
 		return stored, Refuse(Invalid, "silence either everything, or some of key, kind, incident, partition and nodes")
 	}
+	if silence.ExpiresAt.Year() > model.LastYear {
+		return stored, Refuse(Invalid, "a silence must expire by the year %d", model.LastYear)
+	}
 	if err := alerts.CheckSilence(&silence); err != nil {
 		return stored, Refuse(Invalid, "%v", err)
 	}

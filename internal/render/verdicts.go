@@ -17,11 +17,15 @@ import (
 // MaxInFull is the most verdicts that one call of Verdicts prints in full.
 const MaxInFull = 4
 
+// lastInFull is how many attempts of an often requeued job are printed in full.
+const lastInFull = 3
+
 // maxNodesWidth is the widest list of nodes in a heading or a summary.
 const maxNodesWidth = 40
 
 // Verdicts prints the post-mortem of one job: its attempts, tasks or parts, oldest
-// first. More than MaxInFull are summed up, and one of each kind of failure follows.
+// first. More than MaxInFull are summed up. Then follow the last attempts of a requeued
+// job or, of an array, one task of each kind of failure.
 func Verdicts(w io.Writer, verdicts []model.Verdict, zone *time.Location) error {
 	p := page{zone: zone}
 	shown := verdicts
@@ -29,7 +33,11 @@ func Verdicts(w io.Writer, verdicts []model.Verdict, zone *time.Location) error 
 		summary := model.Summarize(verdicts)
 		p.summary(verdicts, summary)
 		shown = examples(verdicts, summary)
-		if len(shown) < summary.Failed {
+		if !slices.ContainsFunc(verdicts, func(v model.Verdict) bool { return v.Job != verdicts[0].Job }) {
+			shown = verdicts[len(verdicts)-lastInFull:]
+			p.gap()
+			p.line("Shown in full: the last %d of %d attempts. Use --json for all.", len(shown), len(verdicts))
+		} else if len(shown) < summary.Failed {
 			p.gap()
 			p.line("Shown in full: %d of %d. Ask about one by its id, or use --json for all.", len(shown), summary.Failed)
 		}

@@ -16,6 +16,8 @@ const (
 	Unchanged Outcome = iota
 	Added
 	Changed
+	// PastRetention is an attempt that is in the totals already, and that retention has removed.
+	PastRetention
 )
 
 // Put is an attempt as it is stored now, and how that came about.
@@ -38,10 +40,17 @@ func (tx *Tx) PutAttempts(ctx context.Context, attempts []model.Attempt) ([]Put,
 	if err != nil {
 		return nil, err
 	}
+	expired, err := tx.expiredAround(ctx, attempts)
+	if err != nil {
+		return nil, err
+	}
 	var writes attemptWrites
 	for i := range puts {
 		put := &puts[i]
-		put.Before = stored[put.Attempt.ID]
+		if put.Before = stored[put.Attempt.ID]; put.Before == nil && expired.holds(put.Attempt.End) {
+			put.Outcome = PastRetention
+			continue
+		}
 		tx.compare(put)
 		if put.Outcome == Unchanged {
 			continue
@@ -135,6 +144,7 @@ type attemptWrites struct{ attempts, records [][]any }
 
 func (w *attemptWrites) add(tx *Tx, a *model.Attempt, clean bool) {
 	key, row := keyOf(a.ID), rowOf(a, clean)
+	tx.indexForSearch(&row)
 	w.attempts = append(w.attempts, row.values(int64(tx.key), key, tx.now.Unix()))
 	if !clean {
 		w.records = append(w.records, []any{tx.key, key, bodyOf(a)})

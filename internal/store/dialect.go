@@ -19,6 +19,8 @@ type dialect struct {
 	partialIndex string
 	forUpdate    string
 	forceIndex   string
+	// orderedJoin joins a table to those before it, and keeps the planner to that order.
+	orderedJoin string
 	// onConflict begins an upsert's assignments, and proposed names a new value.
 	onConflict, proposed string
 	// rowsPerInsert is 1 where statements are cheap, and more where each is a round trip.
@@ -38,6 +40,7 @@ var sqliteDialect = dialect{
 	),
 	partialIndex:  "WHERE $1 IS NOT NULL",
 	forceIndex:    " INDEXED BY %s",
+	orderedJoin:   " CROSS JOIN",
 	onConflict:    "ON CONFLICT DO UPDATE SET",
 	proposed:      "excluded.%s",
 	rowsPerInsert: 1,
@@ -55,6 +58,7 @@ var mysqlDialect = dialect{
 	),
 	forUpdate:     " FOR UPDATE",
 	forceIndex:    " FORCE INDEX (%s)",
+	orderedJoin:   " STRAIGHT_JOIN",
 	onConflict:    "ON DUPLICATE KEY UPDATE",
 	proposed:      "VALUES(%s)",
 	rowsPerInsert: 200,

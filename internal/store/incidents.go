@@ -69,7 +69,7 @@ func (tx *Tx) PutIncident(ctx context.Context, incident *StoredIncident, backfil
 	i.Cluster, i.Revision, i.UpdatedAt = tx.name, old.Revision, old.UpdatedAt
 	i.Jobs, i.VerdictIDs = []string{}, []model.AttemptID{}
 	i.Evidence, i.Actions = append([]model.Evidence{}, i.Evidence...), append([]model.IncidentAction{}, i.Actions...)
-	if err := tx.sumVictims(ctx, i); err != nil {
+	if err := tx.sumVictims(ctx, i, old.UserCount); err != nil {
 		return err
 	}
 	if bodyOf(i) != bodyOf(&old) {

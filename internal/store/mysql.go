@@ -10,6 +10,7 @@ import (
 	"net"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -24,11 +25,21 @@ const (
 	mysqlNoDatabase     = 1049
 	mysqlShuttingDown   = 1053
 	mysqlDuplicateIndex = 1061
+	mysqlUnknown        = 1105
 	mysqlTableFull      = 1114
 	mysqlLockTimeout    = 1205
 	mysqlDeadlock       = 1213
 	mysqlKilled         = 1927
 	mysqlIdleTimeout    = 4031
+
+	// These are the fault of a row.
+	mysqlNull           = 1048
+	mysqlRowTooLarge    = 1118
+	mysqlPacketTooLarge = 1153
+	mysqlOutOfRange     = 1264
+	mysqlBadValue       = 1366
+	mysqlTooLong        = 1406
+	mysqlSignal         = 1644
 )
 
 const (
@@ -36,6 +47,8 @@ const (
 	mysqlIOTimeout   = 2 * time.Minute
 	nowMillis        = "CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED)"
 )
+
+var errRowTooLarge = errors.New("a row is larger than the database server's max_allowed_packet")
 
 type mysqlEngine struct{ read, write *sql.DB }
 
@@ -48,6 +61,7 @@ func openMySQL(location string, options Options) (*mysqlEngine, error) {
 		return nil, errors.New("the URL names no database")
 	}
 	config.InterpolateParams, config.ClientFoundRows = true, true
+	config.MaxAllowedPacket = 0 // ask the server, which would answer a larger one by hanging up
 	config.ReadTimeout, config.WriteTimeout = mysqlIOTimeout, mysqlIOTimeout
 	config.Params = map[string]string{"time_zone": "'+00:00'", "sql_mode": "'STRICT_ALL_TABLES'"}
 	read, err := mysql.NewConnector(config)
@@ -111,6 +125,9 @@ func (*mysqlEngine) explain(err error) error {
 	switch {
 	case isMySQLError(err, mysqlDiskFull, mysqlTableFull):
 		return fmt.Errorf("the server's disk is full; work resumes when there is room (%w)", err)
+	case errors.Is(err, mysql.ErrPktTooLarge), isMySQLError(err, mysqlPacketTooLarge),
+		isMySQLError(err, mysqlUnknown) && strings.Contains(err.Error(), "max_allowed_packet"):
+		return errRowTooLarge
 	case isMySQLError(err, mysqlNoDatabase):
 		return fmt.Errorf("create the database first, with CREATE DATABASE (%w)", err)
 	case isMySQLError(err, mysqlAccessDenied):

@@ -27,6 +27,11 @@ func (v *View) NodeLogs(ctx context.Context, nodes hostlist.Set, since, until ti
 	return slices.DeleteFunc(logs, func(l model.NodeLog) bool { return !nodes.Has(l.Node) }), err
 }
 
+// LastNodeLog returns the time of the newest stored line, or the zero time.
+func (v *View) LastNodeLog(ctx context.Context) (time.Time, error) {
+	return first(ctx, v.session, scanTime, "SELECT MAX(last_at) FROM node_logs WHERE cluster = ?", v.key)
+}
+
 // PutSignal stores a signal, and marks its hour dirty if that changed anything.
 func (tx *Tx) PutSignal(ctx context.Context, s *model.Signal) error {
 	changed, err := tx.putIfChanged(ctx, "signals", bodyOf(s),

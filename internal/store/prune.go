@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"inquest/internal/model"
@@ -9,7 +10,7 @@ import (
 
 // Data expires once it is both older than the cutoff and was stored before it,
 // so that imported history stays as long as anything else. Totals, incidents,
-// silences and maintenance windows never expire.
+// silences and maintenance windows never expire, but incidents lose the names of their users.
 
 const (
 	// prunedPerUpdate keeps each transaction short enough not to hold up a poll.
@@ -29,13 +30,13 @@ func (c *Cluster) Prune(ctx context.Context, cutoff time.Time) (pruned int, err 
 			return pruned, err
 		}
 		if len(expired) == 0 {
-			return pruned, c.pruneRest(ctx, cutoff)
+			return pruned, errors.Join(c.pruneSearchIndex(ctx, cutoff), c.pruneRest(ctx, cutoff))
 		}
-		ids := make([]model.AttemptID, len(expired))
+		ids, ends := make([]model.AttemptID, len(expired)), make([]int64, len(expired))
 		for i := range expired {
-			ids[i] = expired[i].ID
+			ids[i], ends[i] = expired[i].ID, model.Seconds(expired[i].End)
 		}
-		if err := c.Update(ctx, func(tx *Tx) error { return tx.deleteAttempts(ctx, ids) }); err != nil {
+		if err := c.Update(ctx, func(tx *Tx) error { return errors.Join(tx.deleteAttempts(ctx, ids), tx.markExpired(ctx, ends, true)) }); err != nil {
 			return pruned, err
 		}
 		from, pruned = model.Seconds(expired[len(expired)-1].End), pruned+len(ids)
@@ -43,12 +44,12 @@ func (c *Cluster) Prune(ctx context.Context, cutoff time.Time) (pruned int, err 
 }
 
 func (tx *Tx) deleteAttempts(ctx context.Context, ids []model.AttemptID) error {
-	for _, table := range []string{"attempts", "records", "outputs", "verdicts", "overrulings", "sightings"} {
+	for _, table := range []string{"attempts", "records", "outputs", "verdicts", "overrulings", "sightings", "set_aside"} {
 		if err := tx.execByID(ctx, "DELETE FROM "+table+" WHERE cluster = ? AND attempt IN ({keys})", ids); err != nil {
 			return err
 		}
 	}
-	return nil
+	return tx.execByID(ctx, "UPDATE victims SET user_name = '', uid = NULL WHERE cluster = ? AND attempt IN ({keys})", ids)
 }
 
 func (c *Cluster) pruneRest(ctx context.Context, cutoff time.Time) error {
@@ -62,6 +63,7 @@ func (c *Cluster) pruneRest(ctx context.Context, cutoff time.Time) error {
 		{"signals", "at", "at < ? AND stored_at < ?"},
 		{"alerts", "ended", "ended < ? AND ended < ?"},
 		{"dispatches", "number", "at < ? AND at < ?"},
+		{"set_aside", "at", "at < ? AND at < ?"},
 		{"refusals", "number", "at < ? AND at < ?"},
 	} {
 		if err := c.pruneTable(ctx, expiry.table, expiry.order, expiry.condition, cutoff); err != nil {
@@ -92,6 +94,11 @@ func (c *Cluster) pruneTable(ctx context.Context, table, order, condition string
 			return err
 		}
 		if err := c.Update(ctx, func(tx *Tx) error {
+			if table == "node_events" || table == "signals" { // incidents are made from these too
+				if err := tx.markExpired(ctx, batch, false); err != nil {
+					return err
+				}
+			}
 			return tx.exec(ctx, "DELETE"+where+" AND "+order+" <= ?", append(args, batch[len(batch)-1])...)
 		}); err != nil {
 			return err

@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"slices"
+	"strings"
 	"time"
 
 	"inquest/internal/model"
@@ -37,6 +40,34 @@ func (v *View) scanRun(rows *sql.Rows) (run Run, err error) {
 func (v *View) Runs(ctx context.Context, id model.AttemptID) ([]Run, error) {
 	prefix := jobPrefix(id)
 	return collect(ctx, v.session, v.scanRun, selectRuns+withPrefix+" ORDER BY a.attempt", v.key, prefix, pastPrefix(prefix))
+}
+
+// jobsPerQuery is a fixed number, so that SQLite plans the query once.
+const jobsPerQuery = 50
+
+// RunsOfJobs is Runs for many different jobs. The attempts of each come together, oldest first.
+func (v *View) RunsOfJobs(ctx context.Context, ids []model.AttemptID) (runs []Run, err error) {
+	if len(ids) == 1 {
+		return v.Runs(ctx, ids[0])
+	}
+	query := strings.Repeat(" UNION ALL "+selectRuns+withPrefix, jobsPerQuery)[len(" UNION ALL "):]
+	for batch := range slices.Chunk(ids, jobsPerQuery) {
+		args := make([]any, 0, 3*jobsPerQuery)
+		for _, id := range batch {
+			prefix := jobPrefix(id)
+			args = append(args, v.key, prefix, pastPrefix(prefix))
+		}
+		for len(args) < cap(args) {
+			args = append(args, v.key, []byte{0}, []byte{0})
+		}
+		if runs, err = collectOnto(ctx, v.session, runs, v.scanRun, query, args...); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(runs, func(a, b Run) int {
+		return cmp.Or(cmp.Compare(a.ID.Raw, b.ID.Raw), cmp.Compare(a.ID.Part>>32, b.ID.Part>>32), cmp.Compare(a.ID.Submit, b.ID.Submit), cmp.Compare(a.ID.Part, b.ID.Part))
+	})
+	return runs, nil
 }
 
 // Family outlines the attempts of the job, array or heterogeneous job with that

@@ -51,8 +51,7 @@ const maxExamined = 50_000
 // than limit before the end.
 func (v *View) Search(ctx context.Context, filter Filter, after Position, limit int) ([]Entry, Position, error) {
 	if filter.Nodes == nil {
-		query, args := v.searchQuery(selectEntry, filter, after, limit+1)
-		entries, err := collect(ctx, v.session, v.scanEntry, query, args...)
+		entries, err := searchFor(ctx, v, selectEntry, v.scanEntry, filter, after, limit+1)
 		if err != nil || len(entries) <= limit {
 			return entries, Position{}, err
 		}
@@ -91,8 +90,16 @@ type Placement struct {
 const placementsPerPage = 2000
 
 func (v *View) placements(ctx context.Context, filter Filter, after Position) ([]Placement, error) {
-	query, args := v.searchQuery("SELECT a.attempt, a.started, a.ended, a.nodes", filter, after, placementsPerPage)
-	return collect(ctx, v.session, v.scanPlacement, query, args...)
+	return searchFor(ctx, v, "SELECT a.attempt, a.started, a.ended, a.nodes", v.scanPlacement, filter, after, placementsPerPage)
+}
+
+func searchFor[T any](ctx context.Context, v *View, selection string, scan func(*sql.Rows) (T, error), filter Filter, after Position, limit int) (found []T, err error) {
+	err = v.eachPeriod(ctx, filter, after, func(narrowed Filter) (more bool, err error) {
+		query, args := v.searchQuery(selection, narrowed, after, limit-len(found))
+		found, err = collectOnto(ctx, v.session, found, scan, query, args...)
+		return len(found) < limit, err
+	})
+	return found, err
 }
 
 func (v *View) scanPlacement(rows *sql.Rows) (p Placement, err error) {

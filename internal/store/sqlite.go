@@ -61,7 +61,7 @@ func openSQLite(path string, options Options) (_ *sqliteEngine, err error) {
 // connect makes the pools, which open no connection until they are used.
 func (e *sqliteEngine) connect(uri, writerPragma string) error {
 	var readErr, writeErr error
-	e.write, writeErr = driver.Open(uri + "&" + busyTimeout + writerPragma + writerPragmas)
+	e.write, writeErr = driver.Open(uri+"&"+busyTimeout+writerPragma+writerPragmas, registerCRC32)
 	e.read, readErr = driver.Open(uri + "&" + busyTimeout + "&_pragma=query_only(true)")
 	if err := errors.Join(readErr, writeErr); err != nil {
 		return err

@@ -3,11 +3,12 @@ package store
 import (
 	"context"
 	"database/sql"
+	"strings"
 	"sync"
 )
 
 const (
-	// A query with more arguments has a list, and is seldom the same twice.
+	// A query with a list of more arguments is seldom the same twice.
 	mostKeptArguments  = 12
 	mostKeptStatements = 200
 )
@@ -21,7 +22,7 @@ type statements struct {
 // read runs a query outside a transaction.
 func (s *Store) read(ctx context.Context, query string, args []any) (*sql.Rows, error) {
 	db := s.engine.readers()
-	if !s.engine.dialect().prepare || len(args) > mostKeptArguments {
+	if !s.engine.dialect().prepare || len(args) > mostKeptArguments && strings.Contains(query, " IN (") {
 		return db.QueryContext(ctx, query, args...)
 	}
 	s.statements.mu.Lock()

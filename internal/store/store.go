@@ -136,20 +136,3 @@ func (s *Store) Close() error {
 	}
 	return s.engine.close()
 }
-
-// Error is a failure of the database itself.
-type Error struct {
-	Location string
-	Err      error
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("store %s: %v", e.Location, e.Err) }
-
-func (e *Error) Unwrap() error { return e.Err }
-
-func (s *Store) failure(err error) error {
-	if _, already := errors.AsType[*Error](err); err == nil || already {
-		return err
-	}
-	return &Error{Location: s.location, Err: s.engine.explain(err)}
-}

@@ -19,6 +19,7 @@ type Tx struct {
 	// These are gathered, and written when the transaction ends.
 	changes []model.Change
 	dirty   map[int64]int64
+	minutes map[hourValue]int64
 	totals  map[totalKey]amount
 }
 
@@ -30,7 +31,7 @@ func (tx *Tx) Now() time.Time { return tx.now }
 // must work from what it reads in tx, and alter nothing outside it for good.
 func (c *Cluster) Update(ctx context.Context, change func(tx *Tx) error) error {
 	return c.store.transact(ctx, func(s *session) error {
-		tx := &Tx{View: c.View, now: c.store.now().UTC().Truncate(time.Second), dirty: map[int64]int64{}, totals: map[totalKey]amount{}}
+		tx := &Tx{View: c.View, now: c.store.now().UTC().Truncate(time.Second), dirty: map[int64]int64{}, minutes: map[hourValue]int64{}, totals: map[totalKey]amount{}}
 		tx.session = s
 		if err := tx.lockCluster(ctx, c.holder); err != nil {
 			return err
@@ -38,7 +39,7 @@ func (c *Cluster) Update(ctx context.Context, change func(tx *Tx) error) error {
 		if err := change(tx); err != nil {
 			return err
 		}
-		for _, flush := range []func(context.Context) error{tx.flushChanges, tx.flushDirty, tx.flushTotals} {
+		for _, flush := range []func(context.Context) error{tx.flushChanges, tx.flushDirty, tx.flushSearchIndex, tx.flushTotals} {
 			if err := flush(ctx); err != nil {
 				return err
 			}

@@ -48,10 +48,16 @@ func (v *View) ClaimsThatEnded(ctx context.Context) ([]model.IncidentID, error) 
 		" CROSS JOIN attempts a ON a.cluster = s.cluster AND a.attempt = s.attempt WHERE s.cluster = ? AND x.ended = 0", v.key)
 }
 
-func (tx *Tx) sumVictims(ctx context.Context, incident *model.Incident) error {
+// sumVictims is given the count of users as it last stood, since retention removes their names.
+func (tx *Tx) sumVictims(ctx context.Context, incident *model.Incident, users int) error {
+	var unnamed int
 	_, err := first(ctx, tx.session, func(rows *sql.Rows) (struct{}, error) {
-		return struct{}{}, rows.Scan(&incident.JobCount, &incident.UserCount, &incident.NodeHoursLost, &incident.GPUHoursLost)
-	}, "SELECT COUNT(*), COUNT(DISTINCT x.user_name), COALESCE(SUM(x.node_hours), 0), COALESCE(SUM(x.gpu_hours), 0)"+tx.fromVictims()+notOverruled, tx.key, incident.ID)
+		return struct{}{}, rows.Scan(&incident.JobCount, &incident.UserCount, &unnamed, &incident.NodeHoursLost, &incident.GPUHoursLost)
+	}, "SELECT COUNT(*), COUNT(DISTINCT NULLIF(x.user_name, '')), COUNT(*) - COUNT(NULLIF(x.user_name, '')),"+
+		" COALESCE(SUM(x.node_hours), 0), COALESCE(SUM(x.gpu_hours), 0)"+tx.fromVictims()+notOverruled, tx.key, incident.ID)
+	if unnamed > 0 {
+		incident.UserCount = max(incident.UserCount, min(users, incident.UserCount+unnamed), 1)
+	}
 	// Rounding hides the order in which a database adds.
 	incident.NodeHoursLost, incident.GPUHoursLost = math.Round(incident.NodeHoursLost*1e3)/1e3, math.Round(incident.GPUHoursLost*1e3)/1e3
 	return err
