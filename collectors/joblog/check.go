@@ -32,7 +32,7 @@ func (p *Pool) Check(ctx context.Context, attempts []model.Attempt) []model.Chec
 	}
 	byMount := map[string][]model.Attempt{}
 	for _, attempt := range attempts {
-		if _, nothing := nothingToRead(&attempt); !nothing {
+		if len(attempt.Output.Files) > 0 && !nothingToRead(&attempt) {
 			mount := p.mounts.of(attempt.Output.Files[0])
 			byMount[mount] = append(byMount[mount], attempt)
 		}
@@ -80,7 +80,7 @@ func (p *Pool) checkMount(ctx context.Context, mount string, attempts []model.At
 	var reads sync.WaitGroup
 	for i, attempt := range attempts {
 		reads.Go(func() {
-			outputs[i] = p.read(ctx, model.OutputRequest{Attempt: attempt}, func(t *task) { t.Budget = sampleBudget }).Output
+			outputs[i] = p.read(ctx, model.OutputRequest{Attempt: attempt}, func(t *task) { t.Budget, t.Request = sampleBudget, nil }).Output
 		})
 	}
 	reads.Wait()

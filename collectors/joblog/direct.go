@@ -22,8 +22,8 @@ var _ model.OutputReader = Direct{}
 
 // Read implements model.OutputReader.
 func (d Direct) Read(ctx context.Context, request model.OutputRequest) model.Output {
-	if output, nothing := nothingToRead(&request.Attempt); nothing {
-		return output
+	if nothingToRead(&request.Attempt) {
+		return noFiles(&request.Attempt)
 	}
 	owner, err := findOwner(ctx, d.Accounts, &request.Attempt, false)
 	if err != nil {
@@ -56,5 +56,5 @@ func (t *task) timeout(limits config.JobOutput) time.Duration {
 }
 
 func (t *task) timedOut(timeout time.Duration) model.Output {
-	return postponed("%s: the filesystem did not answer within %s", t.Files[0].Path, timeout)
+	return postponed("%s: the filesystem did not answer within %s", t.place(), timeout)
 }

@@ -45,12 +45,16 @@ func (t *task) read(target *target, rules Rules, zone *time.Location) fileResult
 		return r
 	}
 	from, continues := target.start(file, end)
+	if t.OnlyEnd && end-from.Offset > endSize {
+		from = model.Bookmark{Offset: scan.LineStart(file, end-endSize)}
+	}
 	run := target.Run
 	overwritten := !target.Latest.IsZero() && modified.After(target.Latest)
 	run.Doubtful = run.Doubtful || overwritten
 
 	extent := scan.Extent{From: from.Offset, To: end, LinesBefore: from.Lines, Budget: t.Budget}
 	r.result, r.err = catalogue.ScanExtent(file, extent, scan.Options{Path: target.Path, Zone: zone, Run: &run})
+	r.result.Kind = target.Kind
 	r.resumed, r.bookmark.Lines = from.Offset > 0, r.result.LastLine
 	if overwritten && errors.Is(r.err, scan.ErrNotTheirs) {
 		r.err = errOverwritten

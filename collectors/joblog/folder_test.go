@@ -1,9 +1,13 @@
 package joblog
 
 import (
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
+
+	"inquest/internal/model"
 )
 
 func TestFileNames(t *testing.T) {
@@ -52,4 +56,47 @@ func FuzzParseFileName(f *testing.F) {
 			t.Errorf("%q is %v", path, name)
 		}
 	})
+}
+
+func TestAFileGoesToOneOfTheJobsWithItsNumber(t *testing.T) {
+	const copied = 99_999
+	for name, test := range map[string]struct {
+		files      map[string]int // with the minute at which each was written
+		recorded   bool
+		anas, bens string
+	}{
+		"nothing tells":  {map[string]int{"slurm-540.out": copied}, false, "is ambiguous", "is ambiguous"},
+		"its time":       {map[string]int{"slurm-540.out": 5005}, false, "no file under", "said:f0"},
+		"users' folders": {map[string]int{"ana/slurm-540.out": copied, "x/ben/slurm-540.out": copied}, false, "said:f1", "said:f2"},
+		"a cluster's":    {map[string]int{"west/slurm-540.out": copied}, false, "no file under", "said:f1"},
+		"recorded paths": {map[string]int{"chem/slurm-540.out": copied}, true, "said:f1", "no file under"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			for file, minute := range test.files {
+				write(t, dir+"/"+file, os.O_TRUNC, minute, fmt.Sprintf("error from f%d\n", strings.Count(file, "/")))
+			}
+			ana, ben := failed(540, 0), failed(540, 5000)
+			if test.recorded {
+				ana, ben = failed(540, 0, "/p/chem/slurm-540.out"), failed(540, 5000, "/p/bio/slurm-540.out")
+			}
+			ana.Attempt.User.Name, ana.Attempt.Cluster, ben.Attempt.User.Name, ben.Attempt.Cluster = "ana", "east", "ben", "west"
+			ana.Namesakes, ben.Namesakes = []model.Attempt{ben.Attempt}, []model.Attempt{ana.Attempt}
+			folder := must(NewFolder(dir, must(testRules()), time.UTC))
+			expect(t, folder.Read(t.Context(), ana), test.anas)
+			expect(t, folder.Read(t.Context(), ben), test.bens)
+		})
+	}
+}
+
+func TestAFolderHasTheLogsOfStepsAndRedirections(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir+"/step-4117-rank3.err", os.O_TRUNC, 99_999, "error from step\n")
+	write(t, dir+"/a/run.log", os.O_TRUNC, 5, "error from redirection\n")
+	write(t, dir+"/a/later.log", os.O_TRUNC, 60, "error from another\n")
+	request := failed(4117, 0)
+	request.Attempt.Logs.Files = []model.LogPath{
+		{Path: "/w/step-4117-rank*.err", Kind: model.LogStep}, {Path: "/w/a/run.log", Kind: model.LogRedirect}, {Path: "/w/a/later.log", Kind: model.LogRedirect},
+	}
+	expect(t, must(NewFolder(dir, must(testRules()), time.UTC)).Read(t.Context(), request), "said:step", "said:redirection")
 }

@@ -51,6 +51,9 @@ func (g *missingFolders) note(uid uint32, folder string) {
 
 // cached returns what a reader would, if all of a task's files are in folders that are gone.
 func (g *missingFolders) cached(t *task) (outcome, bool) {
+	if len(t.Files) == 0 || t.Request != nil && len(t.Request.Attempt.Logs.Files) > 0 {
+		return outcome{}, false
+	}
 	results := make([]fileResult, len(t.Files))
 	for i := range t.Files {
 		if t.JustEnded || !g.covers(t.Owner, t.Files[i].Path) {

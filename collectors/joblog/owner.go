@@ -27,11 +27,12 @@ type owner = accounts.User
 func findOwner(ctx context.Context, directory Accounts, attempt *model.Attempt, needsGroups bool) (owner, error) {
 	user := attempt.User
 	needsHome := slices.ContainsFunc(attempt.Output.Files, func(path string) bool { return strings.HasPrefix(path, "~/") })
+	mayNeedHome := attempt.Logs.Script != "" || len(attempt.Logs.Files) > 0
 	if !user.HasUID {
 		return directory.ByName(ctx, user.Name)
 	}
 	bare := owner{Name: user.Name, UID: user.UID, GID: nogroup}
-	if !needsGroups && !needsHome {
+	if !needsGroups && !needsHome && !mayNeedHome {
 		return bare, nil
 	}
 	found, err := directory.ByUID(ctx, user.UID)

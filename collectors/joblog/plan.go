@@ -1,7 +1,6 @@
 package joblog
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,17 +23,20 @@ const (
 	appearsWithin = 2 * time.Minute
 )
 
-// nothingToRead says why an attempt has no files, if it has none.
-func nothingToRead(attempt *model.Attempt) (model.Output, bool) {
+// nothingToRead reports whether no file at all is known of an attempt.
+func nothingToRead(attempt *model.Attempt) bool {
+	return attempt.Start.IsZero() || len(attempt.Output.Files)+len(attempt.Logs.Files) == 0 && attempt.Logs.Script == ""
+}
+
+// noFiles says why the scheduler has no file of an attempt.
+func noFiles(attempt *model.Attempt) model.Output {
 	switch {
 	case attempt.Output.None != "":
-		return unread("%s", attempt.Output.None), true
+		return unread("%s", attempt.Output.None)
 	case attempt.Start.IsZero():
-		return unread("the job never started, so it wrote none"), true
-	case len(attempt.Output.Files) == 0:
-		return unread("the scheduler does not say where the job wrote it"), true
+		return unread("the job never started, so it wrote none")
 	default:
-		return model.Output{}, false
+		return unread("the scheduler does not say where the job wrote it")
 	}
 }
 
@@ -42,16 +44,14 @@ func nothingToRead(attempt *model.Attempt) (model.Output, bool) {
 func newTask(request model.OutputRequest, owner owner, budget int64, now time.Time) task {
 	attempt := &request.Attempt
 	t := task{
-		Owner: owner.UID, Owned: true, Budget: budget,
+		Owner: owner.UID, Owned: true, Budget: budget, Request: &request, Home: owner.Home,
 		Guessed: attempt.Output.Guessed, JustEnded: !attempt.Finished() || now.Sub(attempt.End) < appearsWithin,
 	}
 	if request.Full {
 		t.Budget = 0
 	}
 	for _, path := range attempt.Output.Files {
-		if rest, ok := strings.CutPrefix(path, "~/"); ok && owner.Home != "" {
-			path = filepath.Join(owner.Home, rest)
-		}
+		path = inHome(path, owner.Home)
 		if len(t.Files) < maxFiles && !slices.ContainsFunc(t.Files, func(t target) bool { return t.Path == path }) {
 			t.Files = append(t.Files, timedTarget(path, request))
 		}
@@ -114,10 +114,9 @@ func jobIDs(attempt *model.Attempt) []string {
 
 // arrayIndex returns the 4 of "123_4" and of "123[4]".
 func arrayIndex(attempt *model.Attempt) (int64, bool) {
-	if numbers := numbersIn(attempt.Job); len(numbers) == 2 && !attempt.Component {
-		return numbers[1], true
-	}
-	return 0, false
+	_, text, inArray := attempt.ArrayTask()
+	index, err := strconv.ParseInt(text, 10, 64)
+	return index, inArray && err == nil
 }
 
 // namedFor reports whether a path holds the ids that set a job apart from all others.

@@ -65,8 +65,8 @@ func (p *Pool) read(ctx context.Context, request model.OutputRequest, adjust fun
 	if !p.limits.Enabled {
 		return outcome{Output: unread("reading it is turned off (job_output.enabled)")}
 	}
-	if output, nothing := nothingToRead(attempt); nothing {
-		return outcome{Output: output}
+	if nothingToRead(attempt) {
+		return outcome{Output: noFiles(attempt)}
 	}
 	owner, err := findOwner(ctx, p.accounts, attempt, p.changesUser)
 	if err != nil {
@@ -83,6 +83,7 @@ func (p *Pool) read(ctx context.Context, request model.OutputRequest, adjust fun
 	for i := range t.Files {
 		t.Files[i].After = p.bookmarks.before(t.Files[i].Path, attempt.Start)
 	}
+	t.OnlyEnd = attempt.Clean()
 	adjust(&t)
 	if out, known := p.missing.cached(&t); known {
 		return out
@@ -97,7 +98,7 @@ func (p *Pool) read(ctx context.Context, request model.OutputRequest, adjust fun
 func (p *Pool) dispatch(ctx context.Context, t task, as identity) outcome {
 	slot, err := p.await(ctx, &t)
 	if err != nil {
-		return outcome{Output: postponed("%s: %v", t.Files[0].Path, err)}
+		return outcome{Output: postponed("%s: %v", t.place(), err)}
 	}
 	worker, err := p.workers.get(as)
 	if err != nil {
@@ -110,6 +111,7 @@ func (p *Pool) dispatch(ctx context.Context, t task, as identity) outcome {
 	out, err := worker.run(limited, t)
 	if err == nil {
 		p.lookups.refund((lookupsPerFile - 1) * out.Missing)
+		p.lookups.charge(lookupsPerFile * out.Logs)
 		p.spend(out.BytesRead)
 		p.workers.put(worker)
 		p.slots.release(slot)
@@ -120,7 +122,7 @@ func (p *Pool) dispatch(ctx context.Context, t task, as identity) outcome {
 	if hung {
 		return outcome{Output: t.timedOut(timeout)}
 	}
-	return outcome{Output: postponed("%s: the reader failed: %v", t.Files[0].Path, err)}
+	return outcome{Output: postponed("%s: the reader failed: %v", t.place(), err)}
 }
 
 var errBudget = errors.New("the budget for reading output is spent for now")
@@ -136,7 +138,7 @@ func (p *Pool) await(ctx context.Context, t *task) (*slot, error) {
 			return nil, errBudget
 		}
 	}
-	mount := p.mounts.of(t.Files[0].Path)
+	mount := p.mounts.of(t.place())
 	slot, err := p.slots.acquire(ctx, mount, t.Owner)
 	if errors.Is(err, errStuck) {
 		return nil, fmt.Errorf("the filesystem %s does not answer: %w", mount, err)

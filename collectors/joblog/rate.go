@@ -3,6 +3,7 @@ package joblog
 import (
 	"context"
 	"sync"
+	"time"
 
 	"golang.org/x/time/rate"
 )
@@ -26,6 +27,13 @@ func (a *refundableLimiter) wait(ctx context.Context, cost int) error {
 	a.credit -= paid
 	a.mu.Unlock()
 	return a.limiter.WaitN(ctx, cost-paid)
+}
+
+// charge is for what has been done already, so it is the next caller that waits.
+func (a *refundableLimiter) charge(cost int) {
+	for burst := a.limiter.Burst(); cost > 0; cost -= burst {
+		a.limiter.ReserveN(time.Now(), min(cost, burst))
+	}
 }
 
 func (a *refundableLimiter) refund(amount int) {

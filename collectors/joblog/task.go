@@ -18,8 +18,13 @@ import (
 	"inquest/internal/scan"
 )
 
-// maxFiles is how many files are read for one attempt.
-const maxFiles = 8
+const (
+	// maxFiles is how many of the scheduler's files are read for one attempt, and maxLogs how many others.
+	maxFiles = 8
+	maxLogs  = 8
+	// endSize is how much is read of each file of a job that completed.
+	endSize = 256 << 10
+)
 
 // Rules gives the catalogue, which is asked for only once a file has opened.
 type Rules func() (*scan.Catalogue, error)
@@ -43,11 +48,28 @@ type task struct {
 	Following bool
 	// Budget is the most to read of one file, or 0 for all of it.
 	Budget int64
+	// OnlyEnd says that the last endSize bytes of each file will do.
+	OnlyEnd bool
+	// Request, if set, has the attempt's other logs looked for too. Home is its owner's.
+	Request *model.OutputRequest
+	Home    string
+}
+
+// place is a path on the filesystem that the task reads from.
+func (t *task) place() string {
+	if len(t.Files) > 0 {
+		return t.Files[0].Path
+	}
+	if logs := t.Request.Attempt.Logs; len(logs.Files) > 0 {
+		return logs.Files[0].Path
+	}
+	return t.Request.Attempt.Logs.Script
 }
 
 // target is one file, and what tells the attempt's text in it from others'.
 type target struct {
 	Path string
+	Kind model.LogKind
 	Run  scan.Run
 	// Unless they are zero, a file last written before Earliest is not the
 	// attempt's, and one last written after Latest may not be.
@@ -63,6 +85,7 @@ type outcome struct {
 	Output        model.Output
 	Bookmarks     map[string]bookmark // by path
 	BytesRead     int64
+	Logs          int    // how many other logs were read
 	Missing       int    // files that do not exist
 	MissingFolder string // a folder above them that does not, if any
 }
@@ -100,8 +123,13 @@ func (t *task) run(catalogue Rules, zone *time.Location) outcome {
 		results[i] = t.read(&t.Files[i], catalogue, zone)
 	}
 	out := t.combine(results)
-	if out.Missing == len(t.Files) {
+	if len(t.Files) == 0 {
+		out.Output = noFiles(&t.Request.Attempt)
+	} else if out.Missing == len(t.Files) {
 		out.MissingFolder = missingFolder(t.Files[0].Path)
+	}
+	if t.Request != nil && !t.Following {
+		t.readLogs(&out, catalogue, zone)
 	}
 	return out
 }

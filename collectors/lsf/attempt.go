@@ -32,11 +32,13 @@ func (r *finishRecord) attempt(cluster string, policy limitPolicy) model.Attempt
 		attempt.Share = 1
 	}
 	attempt.GPUs = r.gpus(&attempt)
-	attempt.Memory.Request = r.memoryRequest(&attempt, policy)
 	if r.peakKB > 0 && r.peakKB < math.MaxInt64/kilobyte {
 		attempt.Memory.Peak, attempt.Memory.PeakIsTotal = r.peakKB*kilobyte, true
 	}
+	attempt.Memory.Request, attempt.Memory.LimitScope = r.memoryRequest(&attempt, policy)
 	r.describeEnding(&attempt)
+	attempt.WorkDir = under("~", r.expand(r.cwd))
+	attempt.Logs.Files = r.scriptLogs(&attempt)
 	return attempt
 }
 

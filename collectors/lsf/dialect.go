@@ -1,6 +1,7 @@
 package lsf
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -20,12 +21,34 @@ var _ model.Dialect = Dialect{}
 // AskMemory sets both the limit and the reservation: a limit alone lets LSF place
 // the job where that much is not free.
 func (d Dialect) AskMemory(attempt *model.Attempt, bytesPerNode int64) string {
-	size := bytesPerNode
-	if d.policy.perTask && attempt.CPUs > 0 {
-		size = divideUp(size*int64(max(attempt.NodeCount, 1)), int64(attempt.CPUs))
+	reserved := bytesPerNode
+	if d.policy.perTask {
+		reserved = sizeFor(model.LimitPerTask, attempt, bytesPerNode)
 	}
-	reservation := "rusage[mem=" + formatSize(size, d.policy.reservationUnit) + "]"
-	return "-M " + formatSize(size, d.policy.limitUnit) + " -R " + safetext.ShellWord(reservation)
+	limit := reserved
+	if scope := cmp.Or(attempt.Memory.LimitScope, d.policy.limitScope); scope != "" {
+		limit = sizeFor(scope, attempt, bytesPerNode)
+	}
+	reservation := "rusage[mem=" + formatSize(reserved, d.policy.reservationUnit) + "]"
+	return "-M " + formatSize(limit, d.policy.limitUnit) + " -R " + safetext.ShellWord(reservation)
+}
+
+func sizeFor(scope model.LimitScope, attempt *model.Attempt, bytesPerNode int64) int64 {
+	total := bytesPerNode * int64(max(attempt.NodeCount, 1))
+	switch {
+	case scope == model.LimitPerJob:
+		return total
+	case scope == model.LimitPerTask && attempt.CPUs > 0:
+		return divideUp(total, int64(attempt.CPUs))
+	default:
+		return bytesPerNode
+	}
+}
+
+// Task implements model.ArrayDialect.
+func (Dialect) Task(attempt *model.Attempt, index string) string {
+	name, _, _ := strings.Cut(attempt.Name, "[")
+	return "-J " + safetext.ShellWord(cmp.Or(name, "rerun")+"["+index+"]")
 }
 
 func formatSize(size, unit int64) string {

@@ -145,6 +145,36 @@ func TestBadValuesNameTheirField(t *testing.T) {
 	}
 }
 
+func TestTheScopeOfTheMemoryLimit(t *testing.T) {
+	for _, c := range []struct {
+		conf   settings // nil if it is not known
+		script string
+		peak   int64
+		want   string
+	}{
+		{settings{"LSB_JOB_MEMLIMIT": "y"}, "#BSUB -M 4", 0, "4 job -M 12"},
+		{settings{"LSB_JOB_MEMLIMIT": "y", "LSB_RESOURCE_ENFORCE": "cpu memory"}, "#BSUB -M 4", 0, "32 task -M 2"},
+		{settings{"LSB_RESOURCE_ENFORCE": "memory"}, "#BSUB -M 4;#BSUB -hl", 0, "8 node -M 6"},
+		{settings{}, "#BSUB -M 4!", 0, "4 job -M 12"},
+		{nil, "#BSUB -M 4", 5, "4 job -M 12"},
+		{nil, "#BSUB -M 4", 7, "8 node -M 6"},
+	} {
+		policy := policyFor("GB")
+		if c.conf != nil {
+			policy.readEnforcement(c.conf)
+		}
+		a := model.Attempt{NodeCount: 2, CPUs: 8, Memory: model.Memory{Peak: c.peak * gigabyte}}
+		a.Memory.Request, a.Memory.LimitScope = (&finishRecord{script: []byte(c.script), reason: termMemLimit}).memoryRequest(&a, policy)
+		ask, _, _ := strings.Cut(Dialect{policy}.AskMemory(&a, 6*gigabyte), " -R")
+		same(t, fmt.Sprint(c), fmt.Sprintf("%d %s %s", a.Memory.Request/gigabyte, a.Memory.LimitScope, ask), c.want)
+	}
+}
+
+func TestAScriptsRedirections(t *testing.T) {
+	r := finishRecord{start: time.Unix(1, 0), script: []byte(`#BSUB -n 2;./a > ""run $LSB_JOBID.log"" 2>&1`)}
+	same(t, "logs", fmt.Sprint(r.scriptLogs(&model.Attempt{ID: model.AttemptID{Raw: 5}, WorkDir: "/w"})), "[{/w/run 5.log redirect}]")
+}
+
 func TestMemoryRequest(t *testing.T) {
 	for _, c := range []struct {
 		unit, resources, script string

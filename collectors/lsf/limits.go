@@ -24,13 +24,26 @@ const leastMegabytes = 1000
 // value knows nothing.
 type limitPolicy struct {
 	limitUnit, reservationUnit int64 // bytes
-	perTask                    bool  // rather than for each host
+	perTask                    bool  // rusage counts for each task, rather than for each host
+	// limitScope is what -M applies to, or empty if no lsf.conf was read.
+	limitScope model.LimitScope
+	cgroups    bool // they enforce -M, so that bsub -hl makes it a limit for each host
 }
 
 // policyFor takes LSF_UNIT_FOR_LIMITS, which may be unset.
 func policyFor(unit string) limitPolicy {
 	size := unitSize(unit)
 	return limitPolicy{limitUnit: cmp.Or(size, kilobyte), reservationUnit: cmp.Or(size, megabyte)}
+}
+
+// readEnforcement takes the scope of -M from lsf.conf. Cgroups outrank LSF's own
+// enforcement, and with neither, the operating system limits each process.
+func (p *limitPolicy) readEnforcement(conf settings) {
+	p.cgroups = strings.Contains(strings.ToLower(conf["LSB_RESOURCE_ENFORCE"]), "memory")
+	p.limitScope = model.LimitPerTask
+	if !p.cgroups && (conf.isOn("LSB_JOB_MEMLIMIT") || conf.isOn("LSB_MEMLIMIT_ENFORCE")) {
+		p.limitScope = model.LimitPerJob
+	}
 }
 
 // unitSize returns the bytes in "M", "GB" or "Gbytes", and 0 for anything else.
@@ -94,16 +107,41 @@ func (r *finishRecord) reserved(resource string) quantity {
 
 // memoryRequest prefers the limit, which kills, to the reservation. No field holds
 // the limit, so one given on bsub's command line is not seen.
-func (r *finishRecord) memoryRequest(attempt *model.Attempt, policy limitPolicy) int64 {
-	if limit := parseQuantity(directive(r.script, "-M")).total(attempt, policy.limitUnit, policy.perTask); limit > 0 {
-		return limit
+func (r *finishRecord) memoryRequest(attempt *model.Attempt, policy limitPolicy) (int64, model.LimitScope) {
+	text := directive(r.script, "-M")
+	limit := parseQuantity(text)
+	limit.scope = "job"
+	if each := limit.total(attempt, policy.limitUnit, false); each > 0 {
+		scope := r.limitScope(attempt, policy, each, strings.HasSuffix(text, "!"))
+		limit.scope = string(scope)
+		return limit.total(attempt, policy.limitUnit, false), scope
 	}
 	reservation, unit := r.reserved("mem"), policy.reservationUnit
 	if unit == 0 && reservation.number >= leastMegabytes {
 		unit = megabyte
 	}
-	return reservation.total(attempt, unit, policy.perTask)
+	return reservation.total(attempt, unit, policy.perTask), ""
 }
+
+// limitScope returns what the job's -M applies to. Where the site's settings are not known,
+// a job that was killed just as all of its hosts together passed that figure shows it.
+func (r *finishRecord) limitScope(attempt *model.Attempt, policy limitPolicy, limit int64, hard bool) model.LimitScope {
+	peak := attempt.Memory.Peak
+	switch {
+	case policy.cgroups && hostLimitOption.Match(r.script):
+		return model.LimitPerNode
+	case hard && !policy.cgroups:
+		return model.LimitPerJob
+	case policy.limitScope != "":
+		return policy.limitScope
+	case r.reason == termMemLimit && peak >= limit && peak/3 < limit/2:
+		return model.LimitPerJob
+	default:
+		return model.LimitPerNode
+	}
+}
+
+var hostLimitOption = regexp.MustCompile(`#\s*BSUB\b[^;\n]*\s-hl\b`)
 
 func (r *finishRecord) gpus(attempt *model.Attempt) int {
 	return int(r.reserved("ngpus_physical").total(attempt, 1, false))

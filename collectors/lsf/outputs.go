@@ -1,11 +1,13 @@
 package lsf
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"inquest/internal/jobscript"
 	"inquest/internal/model"
 )
 
@@ -77,3 +79,14 @@ func under(directory, name string) string {
 		return strings.TrimSuffix(directory, "/") + "/" + strings.TrimPrefix(name, "./")
 	}
 }
+
+// scriptLogs returns the files to which the job's script sends output. The record
+// has that script on one line, with a semicolon for each line break.
+func (r *finishRecord) scriptLogs(attempt *model.Attempt) []model.LogPath {
+	if r.start.IsZero() || !bytes.Contains(r.script, []byte(">")) {
+		return nil
+	}
+	return jobscript.Logs(scriptEscapes.Replace(string(r.script)), attempt, attempt.WorkDir)
+}
+
+var scriptEscapes = strings.NewReplacer(";", "\n", `""`, `"`)

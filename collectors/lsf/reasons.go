@@ -30,6 +30,7 @@ const (
 	termRunLimit    = 5
 	termDeadline    = 6
 	termCPULimit    = 12
+	termMemLimit    = 16
 	termRemoveHung  = 26
 	termPreExecFail = 28
 )
@@ -102,6 +103,7 @@ func (r *finishRecord) describeEnding(attempt *model.Attempt) {
 		return
 	}
 	attempt.State, attempt.Ending = "EXIT", why.ending
+	attempt.Requeued = strings.HasPrefix(why.name, "TERM_REQUEUE_")
 	switch why.by {
 	case owner:
 		attempt.CancelledBy = attempt.User

@@ -62,6 +62,9 @@ func discover(section config.LSF) site {
 	if s.confErr == nil || section.UnitForLimits != "" {
 		s.policy = policyFor(cmp.Or(section.UnitForLimits, s.conf["LSF_UNIT_FOR_LIMITS"]))
 	}
+	if s.confErr == nil {
+		s.policy.readEnforcement(s.conf)
+	}
 	s.binDir = cmp.Or(section.BinDir, s.findBinDir())
 	s.clusters = s.findClusters()
 	if name := cmp.Or(section.Cluster, only(s.clusters)); name != "" {

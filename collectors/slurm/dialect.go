@@ -33,6 +33,9 @@ func (Dialect) AskTime(limit time.Duration) string {
 	return "--time=" + clock
 }
 
+// Task implements model.ArrayDialect.
+func (Dialect) Task(_ *model.Attempt, index string) string { return "--array=" + index }
+
 // Exclude implements model.Dialect.
 func (Dialect) Exclude(nodes string) string { return "--exclude=" + safetext.ShellWord(nodes) }
 

@@ -28,6 +28,7 @@ type finder struct {
 	collector *Collector
 	cluster   string
 	now       func() time.Time
+	scripts   storedScripts
 }
 
 func (f *finder) FindJob(ctx context.Context, job string) (model.Facts, []model.Unchecked, error) {

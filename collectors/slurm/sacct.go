@@ -25,6 +25,7 @@ func wantedFields() []string {
 		"JobID", "JobIDRaw", "State", "ExitCode", "DerivedExitCode", "Submit", "Start", "End", "TimelimitRaw",
 		"User", "UID", "Account", "Partition", "NodeList", "FailedNode", "AllocTRES", "ReqTRES", "ReqMem",
 		"MaxRSS", "MaxRSSNode", "Restarts", "SLUID", "JobName", "WorkDir", "StdOut", "StdErr", "SubmitLine", "SystemComment",
+		"AdminComment", "Comment",
 	}
 }
 

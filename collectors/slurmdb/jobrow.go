@@ -21,6 +21,7 @@ type jobRow struct {
 
 	tasks, name, account, partition   text
 	nodes, failedNode, systemComment  text
+	comment, adminComment             text
 	allocated, requested              text
 	workDir, submitLine, out, errors  text
 	associatedUser, associatedAccount text
@@ -46,6 +47,8 @@ func (r *jobRow) columns() []column {
 		{name: "derived_ec", into: &r.derived},
 		{name: "kill_requid", into: &r.killedBy},
 		{name: "system_comment", into: &r.systemComment},
+		{name: "admin_comment", into: &r.adminComment},
+		{name: "derived_es", into: &r.comment},
 		{name: "time_submit", into: &r.submit},
 		{name: "time_eligible", into: &r.eligible},
 		{name: "time_start", into: &r.start},
@@ -87,7 +90,7 @@ func (r *jobRow) job(s *schema) (*record.Job, error) {
 		ID: id, Raw: int64(r.id), Name: string(r.name), User: r.uid.actor(),
 		Account: string(cmp.Or(r.account, r.associatedAccount)), Partition: string(r.partition),
 		State: state, Exit: record.WaitStatus(int64(r.exit)), Derived: record.WaitStatus(int64(r.derived)),
-		FailedNode: failedNode, SystemComment: string(r.systemComment),
+		FailedNode: failedNode, SystemComment: string(r.systemComment), AdminComment: string(r.adminComment), Comment: string(r.comment),
 		Submit: r.submit.time(), Start: r.start.time(), End: r.end.time(),
 		Nodes: nodes, Allocated: s.sum(r.allocated), Requested: s.sum(r.requested),
 		Launch: record.Launch{

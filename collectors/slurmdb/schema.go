@@ -28,7 +28,7 @@ type schema struct {
 	jobsByEnd, jobsByID, steps, events string
 	// resources names the ids in lists of trackable resources, which differ by site.
 	resources map[int64]string
-	// lacking lists the columns of later releases that the job table is without.
+	// lacking lists the columns of later releases that the tables are without.
 	lacking []string
 }
 
@@ -87,6 +87,8 @@ func (s *schema) selectList(table, alias string, columns []column, types map[str
 	for i, c := range columns {
 		_, wantsNumber := c.into.(*number)
 		switch kind, present := types[c.name]; {
+		case !present && c.since != "" && alias == "s":
+			list[i], s.lacking = "NULL", append(s.lacking, "step "+c.name)
 		case !present && c.since != "":
 			list[i], s.lacking = "NULL", append(s.lacking, c.name)
 		case !present:

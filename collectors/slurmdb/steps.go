@@ -23,6 +23,8 @@ type stepRow struct {
 	start, end            number
 	name, nodes           text
 	peaks, peakNodes      text
+	submitLine, workDir   text
+	out, errors           text
 }
 
 func (r *stepRow) columns() []column {
@@ -39,6 +41,10 @@ func (r *stepRow) columns() []column {
 		{name: "nodelist", into: &r.nodes},
 		{name: "tres_usage_in_max", into: &r.peaks},
 		{name: "tres_usage_in_max_nodeid", into: &r.peakNodes},
+		{name: "submit_line", into: &r.submitLine, since: "21.08"},
+		{name: "cwd", into: &r.workDir, since: "25.05"},
+		{name: "std_out", into: &r.out, since: "25.05"},
+		{name: "std_err", into: &r.errors, since: "25.05"},
 	}
 }
 
@@ -74,6 +80,7 @@ func (r *stepRow) step(job *record.Job) (record.Step, error) {
 	step := record.Step{
 		ID: r.typedID(), Name: string(r.name), State: state, Exit: record.WaitStatus(int64(r.exit)),
 		Start: r.start.time(), End: r.end.time(),
+		Launch: record.Launch{WorkDir: string(r.workDir), SubmitLine: string(r.submitLine), StdOut: string(r.out), StdErr: string(r.errors)},
 	}
 	if nodes != record.NoNodes {
 		step.Nodes = nodes

@@ -11,7 +11,7 @@ import (
 
 // advice names the next step for this job, or says that there is none.
 func (a *analysis) advice(d *diagnosis) []model.Advice {
-	advice := append([]model.Advice{}, a.nextSteps(d)...)
+	advice := append(append([]model.Advice{}, a.nextSteps(d)...), a.taskAdvice(d)...)
 	for i := range advice {
 		advice[i].Command = strings.ReplaceAll(advice[i].Command, " JOBID", " "+safetext.ShellWord(a.attempt.Job))
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"inquest/correlate/verdict"
 	"inquest/internal/golden"
 	"inquest/internal/model"
 	"inquest/internal/render"
@@ -25,7 +26,9 @@ func array(task func(index int, node string) *timeline) []model.Verdict {
 	for i := range 40 {
 		tasks = append(tasks, task(i, fmt.Sprintf("n%02d", i%4+1)).with(func(a *model.Attempt) { a.Job = fmt.Sprint("77_", i) }))
 	}
-	return verdictsOf(tasks...)
+	verdicts := verdictsOf(tasks...)
+	verdict.ListFailedTasks(verdicts)
+	return verdicts
 }
 
 func failingOnN02(index int, node string) *timeline {
@@ -59,6 +62,27 @@ func TestSummarizeAccusesNoNodeByChance(t *testing.T) {
 	} {
 		if nodes := model.Summarize(array(task)).Nodes; len(nodes) > 0 {
 			t.Errorf("%s: got %+v", name, nodes)
+		}
+	}
+}
+
+func TestAnArrayIsToldItsFailedTasks(t *testing.T) {
+	verdicts := array(func(index int, node string) *timeline {
+		switch {
+		case index == 4:
+			return job(model.EndingRequeued, node)
+		case index == 5:
+			return cancelled(node, alice)
+		case index < 8 || index == 30:
+			return failed(node, code(1))
+		default:
+			return job(model.EndingCompleted, node)
+		}
+	})
+	verdict.ListFailedTasks(verdicts) // a second time changes nothing
+	for i, want := range map[int]bool{0: true, 4: false, 5: false, 9: false, 30: true} {
+		if text := textOf(verdicts[i]); strings.HasSuffix(text, " --array=0-3,6-7,30") != want {
+			t.Errorf("task %d:\n%s", i, text)
 		}
 	}
 }

@@ -54,10 +54,11 @@ func (dialect) AskMemory(_ *model.Attempt, bytes int64) string {
 func (dialect) AskTime(limit time.Duration) string {
 	return fmt.Sprintf("--time=%.0f", limit.Minutes())
 }
-func (dialect) Exclude(nodes string) string   { return "--exclude=" + nodes }
-func (dialect) ShowNodes(nodes string) string { return "show " + nodes }
-func (dialect) Drain(nodes, _ string) string  { return "drain " + nodes }
-func (dialect) Resume(nodes string) string    { return "resume " + nodes }
+func (dialect) Task(_ *model.Attempt, index string) string { return "--array=" + index }
+func (dialect) Exclude(nodes string) string                { return "--exclude=" + nodes }
+func (dialect) ShowNodes(nodes string) string              { return "show " + nodes }
+func (dialect) Drain(nodes, _ string) string               { return "drain " + nodes }
+func (dialect) Resume(nodes string) string                 { return "resume " + nodes }
 
 func judge() verdict.Judge { return verdict.Judge{Rules: catalogue(), Dialect: dialect{}} }
 

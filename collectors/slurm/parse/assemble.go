@@ -2,6 +2,7 @@ package parse
 
 import (
 	"slices"
+	"time"
 
 	"inquest/collectors/slurm/record"
 )
@@ -47,6 +48,9 @@ func (a *Assembler) Add(row *JobRow) error {
 
 func (a *Assembler) addJob(job *record.Job) error {
 	a.Jobs++
+	if last := a.Last(); last != nil && last.ID == job.ID && last.User == job.User && !job.State.Finished() {
+		last.Requeued = last.State.Finished() && job.Submit.Sub(last.End).Abs() < time.Hour // or else its id was reused
+	}
 	if a.held = append(a.held, job); len(a.held) < 2*HeldJobs {
 		return nil
 	}

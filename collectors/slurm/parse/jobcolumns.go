@@ -58,6 +58,8 @@ func jobColumns() []jobColumn {
 		{name: "Restarts", set: into(func(r *JobRow) *int { return &r.Job.Launch.Restarts }, count)},
 		{name: "SLUID", set: into(func(r *JobRow) *string { return &r.Job.Launch.SLUID }, uncut)},
 		{name: "SystemComment", content: FreeText, set: into(func(r *JobRow) *string { return &r.Job.SystemComment }, verbatim)},
+		{name: "AdminComment", content: FreeText, set: into(func(r *JobRow) *string { return &r.Job.AdminComment }, word)},
+		{name: "Comment", content: FreeText, set: into(func(r *JobRow) *string { return &r.Job.Comment }, word)},
 
 		// squeue's, which we read as if they were sacct's.
 		{name: "BatchHost", set: into(func(r *JobRow) *string { return &r.Job.Launch.BatchHost }, oneNode)},
@@ -67,7 +69,7 @@ func jobColumns() []jobColumn {
 		}},
 		{name: "WaitStatus", set: into(func(r *JobRow) *model.Exit { return &r.Job.Exit }, waitStatus)},
 
-		{name: "Comment", content: FreeText}, {name: "AdminComment", content: FreeText}, {name: "Extra", content: FreeText},
+		{name: "Extra", content: FreeText},
 		{name: "Constraints", content: Path}, {name: "Container", content: Path}, {name: "StdIn", content: Path},
 		{name: "Flags", content: List}, {name: "Licenses", content: List},
 	}

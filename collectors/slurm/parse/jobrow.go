@@ -119,7 +119,7 @@ func (r *JobRow) AsStep() record.Step {
 	job := &r.Job
 	step := record.Step{
 		ID: r.Step, Name: job.Name, State: job.State, Exit: job.Exit, CancelledBy: job.CancelledBy,
-		Start: job.Start, End: job.End, Nodes: job.Nodes, MaxRSS: r.maxRSS, MaxRSSNode: r.maxRSSNode,
+		Start: job.Start, End: job.End, Nodes: job.Nodes, MaxRSS: r.maxRSS, MaxRSSNode: r.maxRSSNode, Launch: job.Launch,
 	}
 	if step.Nodes == record.NoNodes {
 		step.Nodes = ""

@@ -32,7 +32,7 @@ type jsonJob struct {
 	Derived     jsonExit `json:"derived_exit_code"`
 	CancelledBy string   `json:"kill_request_user"`
 	FailedNode  string   `json:"failed_node"`
-	Comment     struct{ System string }
+	Comment     struct{ System, Administrator, Job string }
 
 	Time      struct{ Submission, Start, End, Limit jsonNumber }
 	NodeCount jsonNumber `json:"allocation_nodes"`
@@ -48,9 +48,11 @@ type jsonJob struct {
 
 type jsonStep struct {
 	Step struct {
-		ID   jsonWords
-		Name string
+		ID             jsonWords
+		Name           string
+		StdOut, StdErr string
 	}
+	SubmitLine  string `json:"submit_line"`
 	State       jsonWords
 	Exit        jsonExit `json:"exit_code"`
 	CancelledBy string   `json:"kill_request_user"`
@@ -90,7 +92,7 @@ func JSONJob(text []byte) (JSONRecord, error) {
 		ID: id, Raw: j.JobID.value, Cluster: ClusterName(j.Cluster),
 		Name: j.Name, User: model.Actor{Name: j.User}, Account: j.Account, Partition: j.Partition,
 		State: state, Exit: j.Exit.exit(state), Derived: j.Derived.exit(record.Failed), CancelledBy: canceller(state, j.CancelledBy),
-		FailedNode: failedNode, SystemComment: j.Comment.System,
+		FailedNode: failedNode, SystemComment: j.Comment.System, AdminComment: j.Comment.Administrator, Comment: j.Comment.Job,
 		Submit: j.Time.Submission.time(), Start: j.Time.Start.time(), End: j.Time.End.time(),
 		TimeLimit: time.Duration(min(j.Time.Limit.value, math.MaxInt64/int64(time.Minute))) * time.Minute,
 		Nodes:     nodes, Allocated: jsonResources(j.TRES.Allocated), Requested: jsonResources(j.TRES.Requested),
@@ -140,6 +142,7 @@ func (s *jsonStep) record() (record.Step, error) {
 		ID: id[strings.IndexByte(id, '.')+1:], Name: s.Step.Name,
 		State: state, Exit: s.Exit.exit(state), CancelledBy: canceller(state, s.CancelledBy),
 		Start: s.Time.Start.time(), End: s.Time.End.time(),
+		Launch: record.Launch{SubmitLine: s.SubmitLine, StdOut: s.Step.StdOut, StdErr: s.Step.StdErr},
 	}
 	if nodes != record.NoNodes {
 		step.Nodes = nodes

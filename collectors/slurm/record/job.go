@@ -26,10 +26,13 @@ type Job struct {
 
 	State State
 	// Exit and Derived are as Slurm has them, markers included: see WaitStatus.
-	Exit, Derived model.Exit
-	CancelledBy   model.Actor
-	FailedNode    string
-	SystemComment string
+	Exit, Derived         model.Exit
+	CancelledBy           model.Actor
+	FailedNode            string
+	SystemComment         string
+	Comment, AdminComment string
+	// Requeued says that a later row shows the job in the queue again.
+	Requeued bool
 
 	Submit, Start, End time.Time
 	TimeLimit          time.Duration
@@ -88,6 +91,7 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 	result := interpret(j.State, j.Exit)
 	attempt.Ending, attempt.Exit = result.ending, result.exit
 	attempt.Remark = cmp.Or(result.remark, validText(j.SystemComment))
+	attempt.Comment, attempt.AdminComment, attempt.Requeued = keptComment(j.Comment), keptComment(j.AdminComment), j.Requeued
 	if attempt.Finished() {
 		attempt.End = j.End
 	}
@@ -96,9 +100,10 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 		attempt.CPUs, attempt.GPUs = j.Allocated.CPUs, cmp.Or(j.Allocated.GPUs, j.Requested.GPUs)
 		attempt.Billing = j.Allocated.Billing
 	}
-	if !attempt.Clean() {
-		attempt.WorkDir, attempt.SubmitLine = validText(j.Launch.WorkDir), safetext.Redact(validText(j.Launch.SubmitLine))
+	if attempt.WorkDir = validText(j.Launch.WorkDir); !attempt.Clean() {
+		attempt.SubmitLine = safetext.Redact(validText(j.Launch.SubmitLine))
 	}
+	attempt.Logs = j.logs(&attempt)
 	return attempt
 }
 
@@ -168,3 +173,13 @@ func (j *Job) identify(actor model.Actor) model.Actor {
 
 // validText replaces the bytes that are not UTF-8, which MySQL would refuse.
 func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+
+// keptComment drops a comment's secrets and its excess: some sites fill it with statistics.
+func keptComment(text string) string {
+	const maxKept = 1024
+	if text == "" {
+		return ""
+	}
+	text = safetext.Redact(text)
+	return validText(text[:min(len(text), maxKept)])
+}

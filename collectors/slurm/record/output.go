@@ -68,6 +68,9 @@ func (j *Job) DefaultOutput() string {
 	return "slurm-%j.out"
 }
 
+// maxPadding is the most digits that Slurm pads a number to.
+const maxPadding = 10
+
 var placeholder = regexp.MustCompile(`%(%|\d*[A-Za-z])`)
 
 // ExpandPath turns a pattern of sbatch's --output into the absolute path that
@@ -99,7 +102,7 @@ func (j *Job) ExpandPath(pattern string) string {
 }
 
 func (j *Job) expand(found string) string {
-	const maxPadding, notInArray = 10, 0xfffffffe
+	const notInArray = 0xfffffffe
 	width, _ := strconv.Atoi(found[1 : len(found)-1]) // no digits: no padding
 	number := func(n int64) string { return fmt.Sprintf("%0*d", min(width, maxPadding), n) }
 	task := int64(notInArray)

@@ -25,6 +25,8 @@ type Step struct {
 	Nodes       string // a valid hostlist
 	MaxRSS      int64  // bytes
 	MaxRSSNode  string
+	// Of Launch, a step has its SubmitLine and, from 25.05, its WorkDir, StdOut and StdErr.
+	Launch Launch
 }
 
 // A job can have a million steps. Past the first limit only those that did not

@@ -9,6 +9,8 @@ import (
 type submission struct {
 	interactive    bool
 	stdout, stderr string
+	// script is the file that sbatch was given, and command is what --wrap or srun was.
+	script, command string
 }
 
 // parseSubmitLine reads the options before the script, whose own -o is no
@@ -20,19 +22,29 @@ func parseSubmitLine(line string) submission {
 	}
 	program := path.Base(words[0])
 	found := submission{interactive: program == "srun" || program == "salloc"}
-	for rest := words[1:]; len(rest) > 0 && len(rest[0]) > 1 && rest[0][0] == '-'; {
+	rest := words[1:]
+	for len(rest) > 0 && len(rest[0]) > 1 && rest[0][0] == '-' {
 		option, value, attached := cutOption(rest[0])
 		if rest = rest[1:]; !attached && takesValue(option) && len(rest) > 0 {
 			value, rest = rest[0], rest[1:]
 		}
 		switch {
 		case option == "--wrap" || option == "--":
+			found.command = value + " " + strings.Join(rest, " ")
+			if _, wrapped, ok := strings.Cut(line, "--wrap"); ok && wrapped != "" {
+				found.command = wrapped[1:] // with its line breaks
+			}
 			return found
 		case option == "-o" || abbreviates(option, "--output"):
 			found.stdout = value
 		case option == "-e" || abbreviates(option, "--error"):
 			found.stderr = value
 		}
+	}
+	if program == "sbatch" && len(rest) > 0 {
+		found.script = rest[0]
+	} else {
+		found.command = strings.Join(rest, " ")
 	}
 	return found
 }
