@@ -18,21 +18,31 @@ import (
 )
 
 type overruleFlags struct {
-	ruling  query.Ruling
-	attempt int
-	undo    bool
+	ruling    query.Ruling
+	attempt   int
+	undo, all bool
+	batch     string
+	filters   jobFilters
+	consent
 }
 
 func (a *app) overruleCommand() *cobra.Command {
 	var flags overruleFlags
 	cmd := &cobra.Command{
-		Use:     "overrule JOB",
-		Short:   "Set the cause or blame of a job by hand",
-		Long:    "Set the cause or blame of a job by hand. The change is recorded with your name. JOB may also be the id of an attempt.",
-		Example: "  inquest overrule 4117042 --cause filesystem --note 'OST 12 was failing over'\n  inquest overrule 4117042 --undo",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.overrule(cmd.Context(), args[0], flags) },
+		Use:   "overrule [JOB]",
+		Short: "Replace the verdict on a job, or on many, with your own",
+		Long: "Replace the verdict on a job with your own, which is kept with your name. JOB may also be the id of an attempt.\n\n" +
+			"Without JOB it takes the failed jobs that pass the filters of `inquest jobs`, shows how many they are, and asks.\n" +
+			"There, --was-cause and --was-blame filter by the verdict, since --cause and --blame give the new one.",
+		Example: "  inquest overrule 4117042 --cause filesystem --note 'OST 12 was failing over'\n  inquest overrule 4117042 --undo\n" +
+			"  inquest overrule --since 2d --account physics --was-cause unknown --cause license --blame system",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.overrule(cmd.Context(), args, &flags) },
 	}
+	flags.filters = newJobFilters(cmd, "was-")
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&flags.all, "all", false, "let the filters reach failed jobs of any age, not only of the last day")
+	cmd.Flags().StringVar(&flags.batch, "batch", "", "with --undo: the `ID` that overruling many jobs printed")
 	cmd.Flags().StringVar((*string)(&flags.ruling.Cause), "cause", "", "the true `CAUSE`")
 	cmd.Flags().StringVar((*string)(&flags.ruling.Blame), "blame", "", "the true `BLAME`: user, system, unknown or none (default the cause's own)")
 	cmd.Flags().StringVar(&flags.ruling.Note, "note", "", "`TEXT` that the job's owner will read as the summary")
@@ -47,7 +57,7 @@ func (a *app) overruleCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) overrule(ctx context.Context, job string, flags overruleFlags) error {
+func (a *app) overrule(ctx context.Context, args []string, flags *overruleFlags) error {
 	method := http.MethodDelete
 	if !flags.undo {
 		method = http.MethodPut
@@ -55,12 +65,22 @@ func (a *app) overrule(ctx context.Context, job string, flags overruleFlags) err
 			return usageError{err}
 		}
 	}
+	switch many := flags.filters.given() || flags.batch != ""; {
+	case flags.batch != "" && !flags.undo:
+		return usagef("--batch goes with --undo")
+	case many == (len(args) == 1):
+		return usagef("give either a JOB or some filters, such as --user, --node or --since")
+	case many && flags.attempt != 0, !many && (flags.dryRun || flags.all):
+		return usagef("--attempt goes with a JOB, and --all and --dry-run with filters")
+	case many:
+		return a.overruleMany(ctx, flags)
+	}
 	conn, err := a.connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	id, err := a.oneAttempt(ctx, conn, job, flags.attempt)
+	id, err := a.oneAttempt(ctx, conn, args[0], flags.attempt)
 	if err != nil {
 		return err
 	}

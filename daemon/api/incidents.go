@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"net/http"
 
 	"inquest/daemon/query"
@@ -12,8 +11,6 @@ func (a *API) incidentRoutes() []Route {
 	routes := []Route{
 		route(a, http.MethodGet, Prefix+"/incidents", a.listIncidents),
 		route(a, http.MethodGet, Prefix+"/incidents/{id}", a.getIncident),
-		route(a, http.MethodPut, Prefix+"/verdicts/{id}/overruling", a.putOverruling),
-		route(a, http.MethodDelete, Prefix+"/verdicts/{id}/overruling", a.deleteOverruling),
 		route(a, http.MethodGet, Prefix+"/report", a.getReport),
 	}
 	for _, action := range model.Actions() {
@@ -59,23 +56,6 @@ func (a *API) act(r *request, action model.Action) (query.Incident, error) {
 		return query.Incident{}, err
 	}
 	return a.Service.Act(r.Context(), r.Get("cluster"), id, action, body.Note)
-}
-
-func (a *API) putOverruling(r *request) (model.Verdict, error) {
-	id, idErr := r.attemptID()
-	ruling, bodyErr := bodyOf[query.Ruling](r)
-	if err := cmp.Or(idErr, bodyErr); err != nil {
-		return model.Verdict{}, err
-	}
-	return a.Service.Overrule(r.Context(), id, &ruling)
-}
-
-func (a *API) deleteOverruling(r *request) (model.Verdict, error) {
-	id, err := r.attemptID()
-	if err != nil {
-		return model.Verdict{}, err
-	}
-	return a.Service.Overrule(r.Context(), id, nil)
 }
 
 func (a *API) getReport(r *request) (query.Report, error) {

@@ -16,6 +16,11 @@ components:
       in: query
       name: all
       schema: {type: boolean}
+    batch:
+      description: The `batch` that overruling many returned
+      in: query
+      name: batch
+      schema: {type: string}
     blame:
       description: user, system, unknown or none
       in: query
@@ -31,6 +36,11 @@ components:
       in: query
       name: cluster
       schema: {type: string}
+    dry_run:
+      description: Only say what would change
+      in: query
+      name: dry_run
+      schema: {type: boolean}
     incident:
       description: Only this incident's victims
       in: query
@@ -349,6 +359,23 @@ components:
     Note:
       properties:
         note: {type: string}
+      type: object
+    Overruled:
+      properties:
+        applied: {type: boolean}
+        batch: {type: string}
+        causes:
+          items:
+            properties:
+              blame: {type: string}
+              cause: {type: string}
+              count: {type: integer}
+              jobs:
+                items: {type: string}
+                type: array
+            type: object
+          type: array
+        count: {type: integer}
       type: object
     Refusal:
       properties:
@@ -944,6 +971,70 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: A node's history, in each cluster that has it
+  /overrulings:
+    delete:
+      operationId: undoOverrulings
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/dry_run'}
+        - {$ref: '#/components/parameters/batch'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/user'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/name'}
+        - {$ref: '#/components/parameters/state'}
+        - {$ref: '#/components/parameters/cause'}
+        - {$ref: '#/components/parameters/blame'}
+        - {$ref: '#/components/parameters/node'}
+        - {$ref: '#/components/parameters/incident'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Overruled'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Undo the overrulings of a batch, or those that pass the filters (admins)
+    post:
+      operationId: overruleMany
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/dry_run'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/user'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/name'}
+        - {$ref: '#/components/parameters/state'}
+        - {$ref: '#/components/parameters/cause'}
+        - {$ref: '#/components/parameters/blame'}
+        - {$ref: '#/components/parameters/node'}
+        - {$ref: '#/components/parameters/incident'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Ruling'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Overruled'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Overrule every failure that passes the filters (admins)
   /refusals:
     get:
       operationId: listRefusals

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"inquest/daemon/pipeline"
 	"inquest/internal/model"
 	"inquest/internal/safetext"
+	"inquest/internal/store"
 )
 
 // MaxNote is the most bytes that an admin's note may have.
@@ -62,24 +62,24 @@ func (r *Ruling) Check() error {
 // Overrule replaces the verdict on a finished attempt with that of the caller,
 // an admin. A nil ruling restores the verdict that the evidence gives.
 func (s *Service) Overrule(ctx context.Context, id model.AttemptID, ruling *Ruling) (model.Verdict, error) {
-	caller, err := Require(ctx, access.Admin)
+	var next *store.StoredOverruling
+	_, err := Require(ctx, access.Admin)
+	if ruling != nil {
+		next = new(store.StoredOverruling)
+		next.Overruling, err = s.overrulingOf(ctx, ruling)
+	}
 	if err != nil {
 		return model.Verdict{}, err
-	}
-	var overruling *model.Overruling
-	if ruling != nil {
-		note, err := cleanNote(ruling.Note)
-		if err := cmp.Or(ruling.Check(), err); err != nil {
-			return model.Verdict{}, err
-		}
-		overruling = &model.Overruling{Cause: ruling.Cause, Blame: ruling.Blame, Note: note, By: caller.Name}
 	}
 	found, err := s.find(ctx, id)
 	if err == nil && found.live {
 		err = Refuse(Invalid, "job %s has no verdict to overrule yet: accounting has not reported its end", found.Attempt.Job)
 	}
 	if err == nil {
-		err = s.Examiner.Overrule(ctx, found.cluster, id, overruling)
+		if next != nil && found.Verdict != nil {
+			next.Was = overruledOf(found.Verdict)
+		}
+		err = s.Examiner.OverruleAll(ctx, found.cluster, changes{id: next})
 	}
 	if err != nil {
 		return model.Verdict{}, err

@@ -50,15 +50,33 @@ func (v *incidentViewer) errorLines(ctx context.Context, s *Service, incident *I
 	quoted := map[string]bool{}
 	for i := range verdicts {
 		victim := &verdicts[i]
-		at := slices.IndexFunc(victim.Evidence, func(e model.Evidence) bool { return e.Source == model.SourceOutput && e.Line+int64(len(e.Rule)) > 0 })
-		if at < 0 || len(lines) == maxErrorLines || !v.caller.Sees(victim.User) {
-			continue
-		}
-		if shape := scan.Shape(victim.Evidence[at].Text); !quoted[shape] {
-			lines, quoted[shape] = append(lines, ErrorLine{ID: victim.ID, Job: victim.Job, Evidence: victim.Evidence[at]}), true
+		line, kind := s.errorLineOf(victim, incident.Cause)
+		if kind != "" && !quoted[kind] && len(lines) < maxErrorLines && v.caller.Sees(victim.User) {
+			lines, quoted[kind] = append(lines, ErrorLine{ID: victim.ID, Job: victim.Job, Evidence: line}), true
 		}
 	}
 	return lines, cmp.Or(err, entriesErr, liveErr)
+}
+
+// errorLineOf picks the line of a verdict's output that says most: one that a rule puts down to the
+// incident's cause, or else to any, or else the last. Lines of one kind say the same; kind is empty if there is none.
+func (s *Service) errorLineOf(v *model.Verdict, cause model.Cause) (line model.Evidence, kind string) {
+	best := 0
+	for _, e := range v.Evidence {
+		if e.Source != model.SourceOutput || e.Line == 0 && e.Rule == "" {
+			continue
+		}
+		score, shape := 1, scan.Shape(e.Text)
+		if rule, known := s.Examiner.Rules.Rule(e.Rule); known && !rule.General && rule.Role != model.RoleAftermath && rule.Role != model.RoleEnding {
+			if score, shape = 2, string(rule.ID); rule.Cause == cause {
+				score = 3
+			}
+		}
+		if score > best || best == 1 {
+			best, line, kind = score, e, shape
+		}
+	}
+	return line, kind
 }
 
 // advice tells admins what the alert does, whether or not one was sent, and users what to do about their jobs.
@@ -79,9 +97,9 @@ func (v *incidentViewer) advice(ctx context.Context, s *Service, incident *Incid
 		}
 	}
 	if len(incident.Jobs) > 0 {
-		text := "Its jobs did nothing wrong, and can be submitted again."
+		text := "Look through its jobs, which their owners can submit again."
 		if !v.caller.SeesAll() {
-			text = "Your jobs did nothing wrong. Each one's post-mortem says how to submit it again."
+			text = "Look through your jobs. Each one's post-mortem says how to submit it again."
 		}
 		advice = append(advice, model.Advice{Text: text, Command: fmt.Sprintf("inquest jobs --cluster %s --incident %d", safetext.ShellWord(incident.Cluster), incident.ID)})
 	}

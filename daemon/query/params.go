@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -86,6 +87,18 @@ func (p *Params) Filter() store.Filter {
 	p.Check("node", err)
 	f.Nodes = nodes
 	return f
+}
+
+// OnlyFilters is Err for a request that changes what its filters select. It also refuses a
+// parameter that it does not know, since ignoring a misspelt filter would select too much.
+func (p *Params) OnlyFilters(others ...string) error {
+	known := append(strings.Fields("cluster dry_run all since until user account partition name state cause blame node incident"), others...)
+	for name := range p.Values {
+		if !slices.Contains(known, name) {
+			p.mistakes = append(p.mistakes, name+": there is no such parameter")
+		}
+	}
+	return p.Err()
 }
 
 // maxNodes is the most nodes that a caller may name at once.
