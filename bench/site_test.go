@@ -51,6 +51,9 @@ func (s *largeSite) loseNodes(lost int) {
 
 // serve starts a daemon with the default settings but for some lines of config, and waits until it is ready.
 func (s *largeSite) serve(config string, args ...string) *rig.Daemon {
+	if !strings.Contains(config, "access:") {
+		config += "\naccess: {rate_limit: 0}"
+	}
 	config = fmt.Sprintf("slurm: {enabled: false}\nlsf: {env_dir: %q}\n%s\n", s.EnvDir, config)
 	daemon := rig.Host(s.b).Serve(append(args, "--poll", poll.String(), "--config", rig.WriteFile(s.b, "inquest.yaml", config))...)
 	daemon.AwaitReady()

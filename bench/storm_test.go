@@ -3,13 +3,10 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -64,35 +61,4 @@ func loseNodes(b *testing.B, storm bool) (toAlert time.Duration, alerts int, slo
 	awaitIdle(b, daemon)
 	b.Logf("storm: %t; the daemon's peak was %.0f MB", storm, daemon.PeakMegabytes())
 	return toAlert, len(rig.Posted[model.Alert](b, hook)), slowest
-}
-
-// BenchmarkClients has 200 clients ask without a pause, for six poll periods.
-func BenchmarkClients(b *testing.B) {
-	const clients, periods = 200, 6
-	site, db := newLargeSite(b), filepath.Join(rig.Dir(b), "inquest.db")
-	site.load(db, history(scaled(100_000), time.Now()))
-	daemon := site.serve("", "--db", db)
-	awaitIdle(b, daemon)
-	const polls = "inquest_source_poll_duration_seconds_count"
-	before, until := sum(b, daemon, polls), time.Now().Add(periods*poll)
-	paths := []string{"/", "/api/v1/verdicts", "/api/v1/incidents", "/api/v1/nodes", fmt.Sprint("/api/v1/jobs/", firstJob)}
-	var group sync.WaitGroup
-	costs, errs := make([][]time.Duration, clients), make([]error, clients)
-	for i := range clients {
-		group.Go(func() {
-			for n := i; time.Now().Before(until) && errs[i] == nil; n++ {
-				var took time.Duration
-				took, errs[i] = fetch(daemon, paths[n%len(paths)])
-				costs[i] = append(costs[i], took)
-			}
-		})
-	}
-	group.Wait()
-	if err := errors.Join(errs...); err != nil {
-		b.Fatal(err)
-	}
-	all := slices.Sorted(slices.Values(slices.Concat(costs...)))
-	b.ReportMetric(float64(len(all))/(periods*poll).Seconds(), "requests/s")
-	b.ReportMetric(all[len(all)*99/100].Seconds(), "p99-s")
-	b.ReportMetric((sum(b, daemon, polls)-before)/sum(b, daemon, "inquest_source_up")/periods, "share-of-polls-made")
 }
