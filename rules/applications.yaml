@@ -37,7 +37,7 @@
   blame: user
   explanation: GROMACS stopped with an error
   patterns:
-    - '^(?:Fatal error|Error in user input|Inconsistency in user input|File input/output error):$'
+    - '^(?:Fatal error|Error in user input|Inconsistency in user input|File input/output error|Internal error \(bug\)|Range checking error.*|Feature not implemented|Assertion failed|Memory allocation failed|Tolerance error|Simulation instability|Input error.*):$'
   advice:
     - text: The lines that follow give the reason.
   source: https://github.com/gromacs/gromacs/blob/HEAD/docs/user-guide/run-time-errors.rst
@@ -47,6 +47,10 @@
 
 - id: gromacs.help
   role: aftermath
+  cause: app-error
+  confidence: medium
+  blame: unknown
+  context: above
   explanation: GROMACS stopped with an error
   patterns:
     - 'For more information and tips for troubleshooting, please check the GROMACS'

@@ -173,7 +173,7 @@
   blame: unknown
   explanation: access to a file or directory was denied
   patterns:
-    - '(?i)permission denied'
+    - '(?i)permission denied|access (?:is )?denied'
     - '(?i)Operation not permitted'
     - '\bEACCES\b'
   advice:

@@ -4,7 +4,7 @@
   cause: app-error
   confidence: low
   general: true
-  context: below
+  context: around
   blame: unknown
   explanation: the program reported an error
   patterns:
@@ -22,11 +22,13 @@
     - '^F\d{4} [\d:. ]+\S+\.(?:cc|cpp|py|go):\d+\] (?P<detail>.+)'
     - '^(?:ERROR|FATAL)\b[ A-Z_:-]*$|\b(?:ERROR|FATAL) (?:IN|AT|FROM|WHILE|DURING|[A-Z]+ING) [A-Z]|\bFAIL at line\b'
     - '(?i)\b(?:an?|unexpected|unknown|internal|unhandled) (?:\w+ )?(?:error|exception) (?:has |was )?(?:occurr?ed|encountered|detected)'
+    - '(?i)following (?:fatal )?(?:errors?|exceptions?)(?: occurred)?:$'
   unless:
     - '(?i)^(?:srun|slurmstepd\S*): |: (?:none|nan|inf|false|no|n/a)\b\.?$|[:=] *[-+]?\d[\d.]*(?:e[-+]?\d+)?\s*%?$'
     - 'One or more process \(first noticed|(?i:(?:return|exit|err(?:or)?) ?(?:code|value|status))\W{1,4}-(?:9|11)\b'
     - '(?i)\b(?:0|no|without|zero) (?:\w+ ){0,3}(?:errors?|fatal)|non-?fatal|\bignor(?:ed|ing)\b|\berror\W{1,8}(?:none|\d*\.\d|\de-)'
     - '(?i)\b(?:abs|absolute|rel|relative|rms|l2|max|maximum|mean|standard|std|test|train|training|validation|total|estimated?|diis|scf)\W{1,2}error|^\+|^(?:echo|grep|if) |\bif an? \w* ?error'
+    - '^Error in [\w.>/]+ \(line \d+\)'
   advice:
     - text: No rule knows this message, so there is no specific advice. Look it up in the manual of the program that printed it.
   examples:
@@ -42,6 +44,7 @@
       - 'F0302 10:00:01.120 4410 mesh.cc:41] the grid is not periodic'
       - 'ERROR READING THE GRID'
       - 'An internal error has occurred'
+      - 'The solver stopped with the following error:'
     no_match:
       - 'Error: 1.2e-07'
       - 'Error in energy = 0.0003'
@@ -128,9 +131,13 @@
     - '(?: - |\[|\| )(?:WARNING|INFO|DEBUG)(?: - |\]| +\|)'
     - '^\S+ [Ww]arning: '
     - ':\d+:(?:\d+:)? (?:warning|note): '
+  unless:
+    - '(?i)failed with (?:exit|return)|(?:done|completed|finished|exited) with errors|\bFailed: '
   examples:
     match:
       - 'WARNING: cannot open file cache.db: No such file or directory'
+    no_match:
+      - 'WARNING: job 7 failed with exit value 1'
 
 - id: general.retrying
   role: recovery
@@ -201,6 +208,7 @@
     - '(?i)(?:timed out|timeout) (?:while )?waiting (?:for|on|at) (?:\w+ ){0,3}(?:barrier|ranks?|workers?|MPI|collective)'
     - '^Timeout \(\d+:\d\d:\d\d\)!$'
     - 'Termination timeout for .{1,200} seconds exceeded'
+    - '(?i)\bno heartbeat\b|heartbeat (?:was )?not received|\b(?:appears?|seems?) to be (?:hung|stuck)\b'
   advice:
     - text: Attach a debugger to a few ranks while it hangs, and compare where they are.
       command: gdb -batch -ex bt -p PID
@@ -208,6 +216,7 @@
     match:
       - 'ERROR: no progress for 1800 seconds, aborting'
       - 'Termination timeout for `all reduce` of 40 seconds exceeded. Exiting to ensure a consistent program state.'
+      - 'ERROR: No heartbeat from the worker'
     no_match:
       - 'deadlock detection is enabled'
 
@@ -325,7 +334,7 @@
   blame: user
   explanation: a command's exit code says that it crashed
   patterns:
-    - '(?i)exit(?:ed with)?[ _]?(?:code|status)\W{1,3}(?:139|135|136|174|-11)\b'
+    - '(?i)exit(?:ed with)?[ _]?(?:code|status)\W{1,3}(?P<exit>139|135|136|174|-11)\b'
     - '(?i)(?:return|err(?:or)?) ?(?:code|value)\W{1,4}-11\b'
   advice:
     - text: Build with -g, allow core files, and read the backtrace in gdb.
@@ -343,7 +352,7 @@
   blame: unknown
   explanation: a command's exit code says that it was not found or could not be run
   patterns:
-    - '(?i)exit(?:ed with)?[ _]?(?:code|status)\W{1,3}12[67]\b'
+    - '(?i)exit(?:ed with)?[ _]?(?:code|status)\W{1,3}(?P<exit>12[67])\b'
   advice:
     - text: Check the commands' paths, and load the modules that provide them.
   examples:
@@ -361,11 +370,13 @@
   patterns:
     - '(?i)\baborting the (?:run|calculation|simulation)|(?:program|calculation|simulation|execution) (?:will stop|aborted|terminated abnormally)'
     - '(?i)(?:exiting|stopping|terminating|aborting) (?:due to|because of|on) (?:an? |previous |fatal )*errors?'
+    - '(?i)\b(?:done|completed|finished|exited) with errors\b'
   advice:
     - text: Its reason is usually printed just before, or in its own log.
   examples:
     match:
       - 'Simulation aborted'
+      - 'Pipeline completed with errors'
 
 - id: general.abort
   cause: app-error

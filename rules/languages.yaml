@@ -82,10 +82,11 @@
 - id: r.worker-died
   cause: unknown
   role: witness
+  excuses: [r.error, r.halted, general.error, code.bug]
   explanation: a worker process of R died, and the output does not say why
   patterns:
     - 'Error in (?:un)?serialize\(.*\) :(?: +error (?:reading from|writing to) connection|$)'
-    - 'scheduled cores? .{0,40}did not deliver|Failed to retrieve the (?:result|value) of \w+Future'
+    - '(?:scheduled cores? .{0,120}|parallel jobs? )did not deliver|Failed to retrieve the (?:result|value) of \w+Future'
   advice:
     - text: A worker that vanishes was usually killed for its memory. Try fewer workers, or more memory.
   source: https://github.com/wch/r-source/blob/HEAD/src/main/serialize.c

@@ -81,6 +81,7 @@
   patterns:
     - 'wrong ELF class|invalid ELF header|: file too short|ELF load command'
     - 'cannot allocate memory in static TLS block'
+    - 'Invalid MEX-file '
   advice: *same-modules
   doubt:
     - text: 'If the same script worked before and you changed nothing, the site''s software has changed or this node lacks it: tell the administrators.'
@@ -88,6 +89,7 @@
   examples:
     match:
       - 'ImportError: /opt/lib/libmesh.so: invalid ELF header'
+      - 'Invalid MEX-file ''/opt/fit.mexa64'': Access is denied.'
 
 - id: loader.cannot-map
   cause: memory-exhausted

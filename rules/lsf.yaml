@@ -170,7 +170,7 @@
   late: true
   explanation: the job died of a signal that points to a bug
   patterns:
-    - '^Exited with (?:exit code 13[4569]|signal termination: (?:[678]|11|Segmentation fault|Aborted|Bus error|Floating point exception))\b'
+    - '^Exited with (?:exit code (?P<exit>13[4569])|signal termination: (?:[678]|11|Segmentation fault|Aborted|Bus error|Floating point exception))\b'
   advice:
     - text: Build with -g, allow core files, and read the backtrace in gdb.
       command: ulimit -c unlimited
@@ -188,7 +188,7 @@
   late: true
   explanation: a command of the job was not found or could not be run
   patterns:
-    - '^Exited with exit code 12[67]\b'
+    - '^Exited with exit code (?P<exit>12[67])\b'
   advice:
     - text: Check the commands' paths, and load the modules that provide them.
   source: https://www.ibm.com/docs/SSWRJV_10.1.0/lsf_admin/termination_reasons_lsf.html

@@ -350,7 +350,7 @@
   confidence: low
   explanation: an MPI call failed
   patterns:
-    - 'Fatal error in (?P<detail>(?:P?MPI|internal)_\w+: [^,]+)'
+    - 'Fatal error in (?P<detail>(?:P?MPI|internal)_\w+:[^,]*)'
   advice:
     - text: The last line of the error stack tells why. Look first for a rank that died.
   source: https://github.com/pmodels/mpich/blob/HEAD/src/mpi/errhan/errnames.txt

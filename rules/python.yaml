@@ -177,7 +177,7 @@
   role: witness
   explanation: a connection to another process was lost, and the output does not say why
   patterns:
-    - '^(?:BrokenPipe|ConnectionReset)Error: \[Errno'
+    - '^[\w.]+Error: (?:\[Errno \d+\] )?(?:Broken pipe|Connection reset by peer)'
   advice:
     - text: The process at its other end died or was killed, most often for its memory. Look for an earlier error, and compare the peak memory with the request.
   source: https://github.com/python/cpython/blob/HEAD/Doc/library/exceptions.rst

@@ -78,6 +78,27 @@
       - 'UCX  ERROR ucp_ep_create failed: Input/output error'
       - 'nvidia-smi: Input/output error'
 
+- id: storage.write-failed
+  cause: disk-quota
+  confidence: medium
+  general: true
+  blame: unknown
+  explanation: a file could not be written, most often for lack of space
+  patterns:
+    - '(?i)\b(?:hwrite|fwrite|file write|write) (?:error|failed|failure)\b|\b(?:unable|failed) to write to (?:the )?(?:stream|disk|(?:output |temporary )?file)|\berror (?:while )?writing to (?:the )?(?:connection|disk|(?:output |temporary )?file)|\bshort write\b'
+  unless:
+    - '(?i)\bwarn|pipe|socket|connection re|stdout|standard output|gloo|\btcp|HYD|PMI|\bRDMA|permission|no such|read-only|bad file|serialize'
+  advice:
+    - text: Check your quota, and the free space where it writes.
+      command: quota -s; df -h {dir|.}
+  doubt:
+    - text: 'If there is room, the filesystem may have failed: resubmit, and tell the administrators the path, the node and the time.'
+  examples:
+    match:
+      - '[E::bgzf_flush] File write failed (wrong size)'
+    no_match:
+      - 'sort: write error: Broken pipe'
+
 - id: storage.not-responding
   cause: filesystem
   confidence: medium

@@ -36,7 +36,12 @@ const (
 	ContextAbove Context = "above" // it is printed after the reason, as an abort's banner is
 	ContextBelow Context = "below" // it heads the reason
 	ContextBox   Context = "box"   // the two share a frame of punctuation
+	// ContextAround is for a catch-all, whose reason may stand on either side.
+	ContextAround Context = "around"
 )
+
+// Heads reports whether the reason may stand below the message.
+func (c Context) Heads() bool { return c == ContextBelow || c == ContextAround }
 
 // Medium is the kind of text that a rule applies to.
 type Medium string

@@ -10,9 +10,10 @@ import (
 
 // How many lines are quoted with a message.
 const (
-	maxAbove = 4
-	maxBelow = 4
-	maxBoxed = 24
+	maxAbove      = 4
+	maxAboveError = 2
+	maxBelow      = 4
+	maxBoxed      = 24
 	// A traceback's last frame is followed by its source, and by marks under that.
 	maxFrameDistance = 4
 )
@@ -32,6 +33,9 @@ func (q *quoter) context(saved *savedLine) []neighbour {
 		lines = box(above, below, func(n neighbour) bool { return n.isBorder() })
 	case r.Context == model.ContextAbove, r.Context == "" && r.Role == model.RoleAftermath:
 		lines = reasonAbove(above)
+	case r.Context == model.ContextAround:
+		lines = reasonAbove(above)
+		lines = lines[:min(len(lines), maxAboveError)]
 	case !r.General:
 		lines = box(above, below, isHelp)
 	}
@@ -39,12 +43,9 @@ func (q *quoter) context(saved *savedLine) []neighbour {
 		lines = lastFrame(above)
 	}
 	isHeading := bytes.HasSuffix(saved.text, []byte(":")) && r.Role != model.RoleAftermath ||
-		r.Context == model.ContextBelow && (saved.claim.found[captureDetail].empty() || !r.General)
+		r.Context.Heads() && (saved.claim.found[captureDetail].empty() || !r.General)
 	if !slices.ContainsFunc(lines, func(n neighbour) bool { return n.distance > 0 }) {
-		lines = append(lines, textBelow(below, isHeading, r.Context == model.ContextBelow)...)
-	}
-	if len(lines) == 0 && isHeading && r.General { // a wrapper that had nothing to add
-		lines = reasonAbove(above)
+		lines = append(lines, textBelow(below, isHeading, r.Context.Heads())...)
 	}
 	slices.SortFunc(lines, func(a, b neighbour) int { return cmp.Compare(a.distance, b.distance) })
 	return lines

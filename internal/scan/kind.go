@@ -70,17 +70,18 @@ func isFrame(message []byte) bool {
 		if c.skip("at ") || c.skip("frame #") {
 			return true
 		}
-	case 'M', 'P':
-		if isMPIFrame(message) {
-			return true
-		}
 	}
-	return hasAddress(message)
+	return isMPIFrame(message) || hasAddress(message)
 }
 
+// isMPIFrame knows "MPIR_Wait(41).....: ".
 func isMPIFrame(message []byte) bool {
-	return bytes.HasPrefix(bytes.TrimPrefix(message, []byte("P")), []byte("MPI")) &&
-		(bytes.Contains(message, []byte(".:")) || bytes.Contains(message, []byte("):")))
+	c := cursor{line: message}
+	if name := c.span(isNameByte).of(message); bytes.IndexByte(name, '_') < 0 || !c.skip("(") || c.digits().empty() || !c.skip(")") {
+		return false
+	}
+	c.span(func(b byte) bool { return b == '.' })
+	return c.skip(":")
 }
 
 // hasAddress looks for "0x" and three hex digits, or Intel Fortran's bare program counter.

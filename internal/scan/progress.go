@@ -17,7 +17,7 @@ const (
 
 // counts measures the output up to some place.
 type counts struct {
-	ordinary int64 // lines that are no message, no part of one, and no listing
+	ordinary int64 // lines that belong to no message, listing or closing report
 	work     int64 // those of them that show the program at work
 }
 
@@ -56,7 +56,7 @@ func (p *progress) notice(showsWork bool) {
 	p.continuation, p.helpStart, p.helpLeft = maxContinuation, p.counts, maxHelpLength
 }
 
-// other notes any other line, and reports whether it is ordinary output.
+// other notes any other line, and reports whether it stands apart from the last message.
 func (p *progress) other(kind lineKind, indented bool) bool {
 	if p.inspect == 0 {
 		p.pass(1)
@@ -75,29 +75,29 @@ func (p *progress) other(kind lineKind, indented bool) bool {
 		p.inspect, p.continuation = inspectLength, maxContinuation
 	case indented && p.continuation > 0:
 		p.continuation--
-	case kind == listingLine:
-		p.continuation, p.inspect, p.reportLeft = 0, inspectLength, reportLength
 	default:
 		p.continuation = 0
-		p.ordinary++
-		p.countWork(kind)
+		p.count(kind)
 		return true
 	}
 	return false
 }
 
-func (p *progress) countWork(kind lineKind) {
+func (p *progress) count(kind lineKind) {
 	switch {
 	case kind == stepLine:
-		p.work++
+		p.pass(1)
 		p.reportLeft = 0
+	case kind == listingLine:
+		p.inspect, p.reportLeft = inspectLength, reportLength
 	case kind == accountingLine:
 		p.reportLeft = reportLength
 	case p.reportLeft > 0:
 		p.reportLeft--
 	case kind == figureLine:
-		p.work++
+		p.pass(1)
 	default:
+		p.ordinary++
 		if p.prose++; p.prose%prosePerStep == 0 {
 			p.work++
 		}

@@ -77,7 +77,7 @@ func (e entry) validate(r *model.Rule) error {
 		failures = append(failures, checkChoice(e, "incident", r.Incident, kinds))
 	}
 	if r.Context != "" {
-		failures = append(failures, checkChoice(e, "context", r.Context, []model.Context{model.ContextAbove, model.ContextBelow, model.ContextBox}))
+		failures = append(failures, checkChoice(e, "context", r.Context, []model.Context{model.ContextAbove, model.ContextBelow, model.ContextAround, model.ContextBox}))
 	}
 	if r.Overflow != "" {
 		failures = append(failures, checkChoice(e, "overflow", r.Overflow, model.Causes()))

@@ -44,7 +44,7 @@ func isFileName(word []byte) bool {
 	word = bytes.TrimRight(word, `.,:;'")`)
 	slash, dot := bytes.LastIndexByte(word, '/'), bytes.LastIndexByte(word, '.')
 	const longestUnit = len("/step")
-	return dot > 0 && dot+1 < len(word) && isLetter(word[dot+1]) || slash == 0 ||
+	return dot > 0 && dot+1 < len(word) && isLetter(word[dot+1]) || slash == 0 || bytes.HasPrefix(word, []byte("./")) ||
 		slash > 0 && (bytes.IndexByte(word, '/') < slash || len(word)-slash > longestUnit) && bytes.ContainsFunc(word[:slash], isNameOnly)
 }
 
@@ -121,5 +121,5 @@ func isAccountingWord(word []byte) bool {
 var accountingWords = []string{
 	"cpu", "cpus", "cores", "gpu", "gpus", "mem", "memory", "rss", "node", "nodes", "host", "user", "batch", "usage", "used", "requested",
 	"elapsed", "wall", "runtime", "duration", "took", "total", "date", "start", "started", "end", "ended", "done", "finished", "completed",
-	"exit", "status", "code", "copying", "copied", "cleaning", "cleanup", "removing", "sent", "files", "bytes", "kb", "mb", "gb", "mib", "gib",
+	"exit", "status", "code", "copying", "copied", "cleaning", "cleanup", "removing", "sending", "sent", "files", "bytes", "kb", "mb", "gb", "mib", "gib",
 }

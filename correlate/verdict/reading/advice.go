@@ -48,7 +48,7 @@ var (
 	// pathPatterns find the file that a message is about, the surest first.
 	pathPatterns = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{
-			regexp.MustCompile("(?:^|[\\s:=(])['\"‘`]([^'\"’`\\s]*[\\w.][./][\\w*-][^'\"’`\\s]*|/[\\w.-]+)['\"’]"),
+			regexp.MustCompile("(?:^|[\\s:=(])['\"‘`]([^'\"’`\\s]*(?:/|\\w\\.\\w)[^'\"’`\\s]*)['\"’]"),
 			regexp.MustCompile(`(?:^|\s)([\w.~/+=@%-]*[\w/]): (?:No such|No space|Permission|Stale|Input/|Read-only|Disk quota|Not a dir|Is a dir|cannot execute)`),
 			regexp.MustCompile(`.*[^:]\s(/[\w.+=@%-]+/[\w./+=@%-]*\w)`),
 		}

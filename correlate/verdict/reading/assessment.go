@@ -116,6 +116,14 @@ func (a *assessment) failsAfter(c *candidate) bool {
 	})
 }
 
+// failsBefore reports whether a program failed before c, and the job did not get past that.
+func (a *assessment) failsBefore(c *candidate) bool {
+	return slices.ContainsFunc(a.candidates, func(other *candidate) bool {
+		failed := other.fatal() || other.is(model.RoleCause) && other.rule.Severity != model.SeverityWarning
+		return failed && !other.recovered && other.precedes(c)
+	})
+}
+
 // failsBesides reports whether anything but c shows a failure.
 func (a *assessment) failsBesides(c *candidate) bool {
 	return slices.ContainsFunc(a.candidates, func(other *candidate) bool {

@@ -2,6 +2,9 @@ package reading
 
 import (
 	"cmp"
+	"path"
+	"slices"
+	"strings"
 
 	"inquest/internal/model"
 )
@@ -17,6 +20,7 @@ type candidate struct {
 	// These are the rule's, unless the neighbouring lines or an exit code say more.
 	cause       model.Cause
 	explanation string
+	confidence  model.Confidence
 	advice      []model.Advice
 
 	overflowed bool // it asked for a size that no machine has
@@ -26,7 +30,8 @@ type candidate struct {
 
 func newCandidate(rule *model.Rule, file *model.OutputFile, finding *model.Finding) *candidate {
 	c := &candidate{rule: rule, file: file, finding: finding, match: finding.First, cause: cmp.Or(rule.Cause, model.CauseUnknown)}
-	c.explanation, c.advice = rule.Explanation, rule.Advice
+	c.explanation, c.confidence, c.advice = rule.Explanation, rule.Confidence, rule.Advice
+	c.readExitCode()
 	if isAllocationFailure(c.cause) && isAbsurd(c.match.Bytes) {
 		c.overflowed = true
 		c.cause = cmp.Or(rule.Overflow, model.CauseAppError)
@@ -65,6 +70,15 @@ func (c *candidate) heads(text *candidate) bool {
 	below := text.match.Number - c.match.Number
 	bare := c.cause == model.CauseAppError && c.match.Detail == ""
 	return bare && c.file == text.file && below > 0 && below <= maxLinesBelow && text.cause != model.CauseAppCrash
+}
+
+// fileCommands are what a script handles a program's results with.
+var fileCommands = []string{"cp", "mv", "ls", "ln", "cat", "head", "tail", "grep", "wc", "du", "tar", "gzip", "rsync", "scp", "chmod", "sed", "awk", "sort"}
+
+// missesFile reports whether c is such a command's complaint that a file is not there.
+func (c *candidate) missesFile() bool {
+	command, _, _ := strings.Cut(c.match.Text, ":")
+	return c.cause == model.CauseEnvironment && slices.Contains(fileCommands, path.Base(command))
 }
 
 func (c *candidate) sameLine(other *candidate) bool {

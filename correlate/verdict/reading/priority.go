@@ -77,6 +77,8 @@ func (a *assessment) priorityOf(c *candidate) priority {
 		return priorityRanOn
 	case c.is(model.RoleEnding):
 		return priorityAftermath
+	case c.missesFile() && a.failsBefore(c):
+		return priorityRecovered // it is the result of the program that failed
 	case c.rule.Late:
 		return priorityConclusive
 	case a.ending != nil && a.yieldsToEnding(c):
@@ -182,5 +184,5 @@ func orderSaysLittle(s priority) bool {
 }
 
 func certainty(c *candidate) int {
-	return slices.Index([]model.Confidence{model.ConfidenceLow, model.ConfidenceMedium, model.ConfidenceHigh}, c.rule.Confidence)
+	return slices.Index([]model.Confidence{model.ConfidenceLow, model.ConfidenceMedium, model.ConfidenceHigh}, c.confidence)
 }

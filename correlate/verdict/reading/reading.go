@@ -152,7 +152,7 @@ func (a *assessment) blame(best *candidate) model.Blame {
 }
 
 func (a *assessment) confidence(best *candidate) model.Confidence {
-	confidence := best.rule.Confidence
+	confidence := best.confidence
 	if best.recovered || best.rule.Cause == model.CauseUnknown {
 		return model.ConfidenceLow
 	}

@@ -22,7 +22,7 @@ type reason struct {
 // announces the end, what the program printed before.
 func (a *assessment) reasonFor(best *candidate) reason {
 	switch match := best.match; {
-	case best.is(model.RoleAftermath) && best.rule.Context != model.ContextBelow:
+	case best.is(model.RoleAftermath) && !best.rule.Context.Heads():
 		first := a.earliest()
 		if first == nil || !first.is(model.RoleAftermath) {
 			first = best
@@ -32,7 +32,7 @@ func (a *assessment) reasonFor(best *candidate) reason {
 		return a.reasonAbove(best, true)
 	case best.rule.Context == model.ContextBox && len(match.Context) > 0:
 		return reason{text: match.Context[0].Text}
-	case strings.HasSuffix(match.Text, ":") && best.rule.General, best.rule.Context == model.ContextBelow && (match.Detail == "" || !best.rule.General):
+	case strings.HasSuffix(match.Text, ":") && best.rule.General, best.rule.Context.Heads() && (match.Detail == "" || !best.rule.General):
 		if at := slices.IndexFunc(match.Context, func(l model.ContextLine) bool { return l.Distance > 0 }); at >= 0 {
 			return reason{text: match.Context[at].Text}
 		}

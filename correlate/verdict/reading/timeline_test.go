@@ -35,6 +35,7 @@ const (
 	nodeFailure   = "srun: error: Node failure on n04"
 	ignored       = "Exception ignored in: <function Pool.__del__ at 0x7f3a>\n" + traceback + "\nOSError: [Errno 9] Bad file descriptor"
 	nfsLeftover   = traceback + "\nOSError: [Errno 16] Device or resource busy: '.nfs00000c1d'"
+	noResult      = "cp: cannot stat 'out.h5': No such file or directory"
 	finished      = "Simulation completed successfully"
 )
 
@@ -134,6 +135,14 @@ func TestTimelines(t *testing.T) {
 		{"storage failed at the end", []string{work(9), staleHandle}, "filesystem system"},
 		{"storage stumbled and it went on a little", []string{staleHandle, work(1)}, "filesystem unknown"},
 		{"storage stumbled and it went on", []string{staleHandle, work(9)}, "none none"},
+
+		{"a result is missing because its program failed", []string{"ERROR: the mesh is tangled", noResult}, "app-error unknown"},
+		{"or was killed", []string{taskKilled, noResult}, "unknown unknown"},
+		{"a missing input makes the next program fail", []string{noResult, "ERROR: the mesh is tangled"}, "environment unknown"},
+		{"a complaint explains an exit code", []string{"mesher: could not refine patch 7", taskExited}, "app-error unknown"},
+		{"but not a kill", []string{"mesher: could not refine patch 7", taskExited + "37"}, "unknown unknown"},
+		{"the table of exit codes explains one", []string{taskExited + "24"}, "time-limit unknown"},
+		{"unless the program chose it", []string{mpiAbort, taskExited + "24"}, "app-error unknown"},
 
 		{"a warning that healthy jobs print", []string{work(9), pmixError}, "none none"},
 		{"the same beside a failure", []string{pmixError, taskExited}, "comm-setup unknown"},
