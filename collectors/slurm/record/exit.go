@@ -1,14 +1,62 @@
 package record
 
-import "inquest/internal/model"
+import (
+	"fmt"
 
-// Slurm stores its own error numbers where a wait status belongs, so their low
-// seven bits read as signals.
-const (
-	markOutOfMemory = 253 & 0x7f  // SIG_OOM
-	markNoOutput    = 4021 & 0x7f // ESLURMD_IO_ERROR
-	markNoIdentity  = 4016 & 0x7f // ESLURMD_SET_UID_OR_GID_ERROR
+	"inquest/internal/model"
 )
+
+// slurmError is one of Slurm's own numbers. It stores them where a wait status
+// belongs, so their low seven bits read as a signal.
+type slurmError struct {
+	ending model.Ending // empty if the state says how the job ended
+	text   string
+}
+
+const (
+	lowBits        = 0x7f
+	sigOutOfMemory = 253 & lowBits // SIG_OOM
+	// lastSignal is the highest that Linux has.
+	lastSignal = 64
+)
+
+// slurmErrors are from slurm_errno.h and slurm_protocol_defs.h. Some have the
+// number of a real-time signal, which nothing sends to end a job.
+var slurmErrors = map[int]slurmError{
+	sigOutOfMemory: {model.EndingMemoryLimit, ""},
+	4001 & lowBits: {"", "Slurm could not kill its processes"},
+	4004 & lowBits: {model.EndingLaunchFailed, "the node refused the job's credential"},
+	4007 & lowBits: {model.EndingLaunchFailed, "the job's credential had expired when it reached the node"},
+	4008 & lowBits: {"", "the job's credential was revoked before it started"},
+	4009 & lowBits: {model.EndingLaunchFailed, "the job's credential had been used before"},
+	4010 & lowBits: {model.EndingLaunchFailed, "Slurm could not write the batch script on the node"},
+	4014 & lowBits: {model.EndingLaunchFailed, "Slurm could not set up the job's environment"},
+	4016 & lowBits: {model.EndingLaunchFailed, "Slurm could not take on the user's identity"},
+	4019 & lowBits: {model.EndingLaunchFailed, "Slurm could not fork"},
+	4020 & lowBits: {model.EndingLaunchFailed, "Slurm could not execute the job"},
+	4021 & lowBits: {model.EndingSetupFailed, "Slurm could not open the output file"},
+	4022 & lowBits: {model.EndingLaunchFailed, "the prolog failed"},
+	4023 & lowBits: {"", "the epilog failed"},
+	4025 & lowBits: {"", "the node had too many steps"},
+	4027 & lowBits: {model.EndingLaunchFailed, "the step never began to run"},
+	4031 & lowBits: {model.EndingLaunchFailed, "the node has no usable container runtime"},
+	4032 & lowBits: {"", "Slurm could not bind the tasks to the CPUs that were asked for"},
+	4033 & lowBits: {"", "Slurm could not lay the tasks out on their CPUs"},
+	993 & lowBits:  {model.EndingRequeued, "Slurm stopped it for a requeue"},
+	994 & lowBits:  {model.EndingPreempted, "Slurm stopped it for a preemption"},
+	996 & lowBits:  {model.EndingTimeLimit, "Slurm stopped it at its time limit"},
+	997 & lowBits:  {"", "Slurm aborted it"},
+	998 & lowBits:  {model.EndingNodeLost, "Slurm stopped it because a node failed"},
+	999 & lowBits:  {"", "Slurm stopped it for a failure of the system"},
+}
+
+// slurmErrorOf reports whether what reads as a signal is none.
+func slurmErrorOf(signal int) (slurmError, bool) {
+	if known, ok := slurmErrors[signal]; ok {
+		return known, true
+	}
+	return slurmError{text: "an error number of Slurm's own"}, signal > lastSignal
+}
 
 // WaitStatus decodes an exit code as slurmdbd stores it.
 func WaitStatus(stored int64) model.Exit {
@@ -35,22 +83,19 @@ func interpret(state State, exit model.Exit) outcome {
 	if ending == model.EndingUnfinished {
 		return outcome{ending: ending}
 	}
-	marked := outcome{ending: ending}
-	switch exit.Signal {
-	case markOutOfMemory:
-		marked.ending = model.EndingMemoryLimit
-	case markNoOutput:
-		marked.ending, marked.remark = model.EndingSetupFailed, "exit status 0:53, Slurm could not open the output file"
-	case markNoIdentity:
-		marked.ending, marked.remark = model.EndingLaunchFailed, "exit status 0:48, Slurm could not take on the user's identity"
-	default:
+	own, isOwn := slurmErrorOf(exit.Signal)
+	if !isOwn {
 		// A 0 can stand for 128 only where something failed.
 		exit.Folded = exit.Folded && exit.Signal == 0 && (exit.Code != 0 || state == Failed)
 		return outcome{ending: ending, exit: exit}
 	}
-	// A state that says more than "it ended badly" outranks the marker.
-	if state != Failed && state != Cancelled {
-		marked.ending = ending
+	result := outcome{ending: ending}
+	if own.text != "" {
+		result.remark = fmt.Sprintf("exit status 0:%d, %s", exit.Signal, own.text)
 	}
-	return marked
+	// A state that says more than "it ended badly" outranks the number.
+	if own.ending != "" && (state == Failed || state == Cancelled) {
+		result.ending = own.ending
+	}
+	return result
 }

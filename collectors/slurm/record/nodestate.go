@@ -15,6 +15,7 @@ type NodeState struct {
 	Rebooting         bool
 	Future            bool
 	Asleep            bool // powered down, or on its way down or up
+	PowerDown         bool // it is to be powered down, and may be drained until then
 	RebootIssued      bool
 }
 
@@ -22,6 +23,7 @@ type NodeState struct {
 func NodeStateOf(stored int64) NodeState {
 	const baseMask, down, allocated, mixed, future = 0xf, 1, 3, 5, 6
 	const drain, notResponding, fail, maintenance, rebootRequested, rebootIssued = 0x200, 0x800, 0x2000, 0x8000, 0x10000, 0x100000
+	const powerDown = 1 << 23
 	base := stored & baseMask
 	return NodeState{
 		Down:          base == down,
@@ -30,6 +32,7 @@ func NodeStateOf(stored int64) NodeState {
 		Drain:         stored&drain != 0,
 		Fail:          stored&fail != 0,
 		NotResponding: stored&notResponding != 0,
+		PowerDown:     stored&powerDown != 0,
 		Maintenance:   stored&maintenance != 0,
 		Rebooting:     stored&(rebootRequested|rebootIssued) != 0,
 	}
@@ -43,6 +46,7 @@ func ParseNodeState(text string) NodeState {
 		Maintenance:   strings.Contains(text, "$"),
 		Rebooting:     strings.ContainsAny(text, "@^"),
 		RebootIssued:  strings.Contains(text, "^"),
+		PowerDown:     strings.Contains(text, "!"),
 		Asleep:        strings.ContainsAny(text, "~%#"),
 	}
 	for word := range strings.SplitSeq(strings.ToUpper(text), "+") {
@@ -67,8 +71,10 @@ func ParseNodeState(text string) NodeState {
 			state.Rebooting = true
 		case "REBOOT_ISSUED":
 			state.Rebooting, state.RebootIssued = true, true
-		case "POWER", "POWERED_DOWN", "POWERING_DOWN", "POWERING_UP", "POWERED_DN", "POW_UP":
+		case "POWER", "POWERED_DOWN", "POWERING_DOWN", "POWERING_UP", "POWER_UP", "POWERED_DN", "POW_UP":
 			state.Asleep = true
+		case "POWER_DOWN", "POW_DN":
+			state.PowerDown = true
 		case "FUTR", "FUTURE":
 			state.Future = true
 		}

@@ -18,6 +18,8 @@ func (s NodeState) Classify(reason string) model.ReasonClass {
 		return model.ReasonNotResponding
 	case class != model.ReasonOther:
 		return class
+	case s.PowerDown:
+		return model.ReasonPowerSaving
 	case s.Maintenance || s.Rebooting:
 		return model.ReasonMaintenance
 	case s.NotResponding && reason == "":
@@ -30,7 +32,7 @@ func (s NodeState) Classify(reason string) model.ReasonClass {
 // Absence says why a node that is in service may still be off the network, or returns "".
 func (s NodeState) Absence() model.ReasonClass {
 	switch {
-	case s.Asleep:
+	case s.Asleep || s.PowerDown:
 		return model.ReasonPowerSaving
 	case s.Maintenance || s.RebootIssued:
 		return model.ReasonMaintenance

@@ -109,15 +109,15 @@ func (s *Step) kind() model.StepKind {
 // worstStep maps DerivedExitCode. A requeued job inherits it from its earlier
 // attempt, so steps that are all known to have completed overrule it.
 func (j *Job) worstStep() model.Exit {
-	spoiled := func(step Step) bool { return step.kind() == model.StepLaunched && step.State != Completed }
-	switch {
+	incomplete := func(step Step) bool { return step.kind() == model.StepLaunched && step.State != Completed }
+	switch _, isOwn := slurmErrorOf(j.Derived.Signal); {
 	case !j.Derived.Failed() || !j.State.Finished():
 		return model.Exit{}
-	case len(j.steps) > 0 && !slices.ContainsFunc(j.steps, spoiled):
+	case len(j.steps) > 0 && !slices.ContainsFunc(j.steps, incomplete):
 		return model.Exit{}
-	case j.Derived.Signal == markOutOfMemory:
+	case j.Derived.Signal == sigOutOfMemory:
 		return model.Exit{Known: true, Signal: sigKill} // what the kernel sent
-	case j.Derived.Signal == markNoOutput || j.Derived.Signal == markNoIdentity:
+	case isOwn:
 		return model.Exit{Known: true, Code: 1} // what srun returns
 	default:
 		return j.Derived
