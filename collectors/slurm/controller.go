@@ -6,6 +6,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"inquest/collectors/slurm/parse"
@@ -119,11 +120,10 @@ func (s *controllerSource) pollTopology(ctx context.Context, poll model.Poll) er
 	}
 	skipped := skipList{command: "scontrol show topology"}
 	topology, err := s.collector.topology(ctx, &skipped)
-	if unreachable(err) {
+	if err != nil {
 		return err
 	}
-	// Without a topology plugin some releases fail, and others print nothing. Both are normal.
-	if err == nil && len(topology.Switches) > 0 && !reflect.DeepEqual(topology, s.topology) {
+	if len(topology.Switches) > 0 && !reflect.DeepEqual(topology, s.topology) {
 		if err := poll.Emit(model.Facts{Topology: &topology, Skipped: skipped.items}); err != nil {
 			return err
 		}
@@ -159,10 +159,27 @@ func (c *Collector) maintenance(ctx context.Context, now time.Time, skipped *ski
 	return slices.DeleteFunc(windows, func(window model.Maintenance) bool { return window.Start.After(now) }), err
 }
 
-func (c *Collector) topology(ctx context.Context, skipped *skipList) (topology model.Topology, err error) {
-	err = c.run(ctx, "scontrol", []string{"show", "topology"}, func(text io.Reader) (err error) {
-		topology, err = parse.Topology(text, skipped.add)
+// topology lists the default topology and, from Slurm 25.05, those that partitions have instead.
+func (c *Collector) topology(ctx context.Context, skipped *skipList) (model.Topology, error) {
+	var names []string
+	err := c.run(ctx, "scontrol", []string{"--all", "--oneliner", "show", "partition"}, func(text io.Reader) (err error) {
+		names, err = parse.PartitionTopologies(text)
 		return err
 	})
-	return topology, err
+	if unreachable(err) {
+		return model.Topology{}, err
+	}
+	var all parse.Topologies
+	for _, name := range slices.Insert(names, 0, "") {
+		// Without a topology plugin some releases fail, and others print nothing. Both are normal.
+		err := c.run(ctx, "scontrol", strings.Fields("show topology "+name), func(text io.Reader) error {
+			one, err := parse.Topology(text, skipped.add)
+			all.Add(name, one.Switches)
+			return err
+		})
+		if unreachable(err) {
+			return model.Topology{}, err
+		}
+	}
+	return all.Topology, nil
 }

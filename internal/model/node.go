@@ -111,4 +111,16 @@ type Topology struct {
 	Switches []Switch `json:"switches"`
 	// Addresses resolves what job output names to hosts: "lid:23", "10.1.0.7".
 	Addresses map[string]string `json:"addresses,omitempty"`
+	// Others are the source's further maps, where partitions have their own. The
+	// store returns each as a Topology by itself.
+	Others []Topology `json:"others,omitempty"`
+}
+
+// SwitchCount counts the switches of all of the source's maps.
+func (t *Topology) SwitchCount() int {
+	count := len(t.Switches)
+	for i := range t.Others {
+		count += len(t.Others[i].Switches)
+	}
+	return count
 }

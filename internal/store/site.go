@@ -25,9 +25,16 @@ func (tx *Tx) DeleteMaintenance(ctx context.Context, w model.Maintenance) error 
 	return tx.exec(ctx, "DELETE FROM maintenance WHERE cluster = ? AND name = ? AND started = ?", tx.key, clip(w.Name), model.Seconds(w.Start))
 }
 
-// Topologies returns each source's map of the fabric, in order of the sources' names.
+// Topologies returns each source's maps of the fabric, in order of the sources' names.
 func (v *View) Topologies(ctx context.Context) ([]model.Topology, error) {
-	return collect(ctx, v.session, scanBody[model.Topology], "SELECT body FROM topologies WHERE cluster = ? ORDER BY source", v.key)
+	stored, err := collect(ctx, v.session, scanBody[model.Topology], "SELECT body FROM topologies WHERE cluster = ? ORDER BY source", v.key)
+	var all []model.Topology
+	for _, first := range stored {
+		others := first.Others
+		first.Others = nil
+		all = append(append(all, first), others...)
+	}
+	return all, err
 }
 
 // PutTopology stores a source's map, and reports whether that changed anything.

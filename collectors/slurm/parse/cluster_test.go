@@ -93,3 +93,19 @@ func TestALineOverTheLimitIsRefusedByItsNumber(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEachTopologyOfAFileStaysApart(t *testing.T) {
+	const text = `- topology: gpus
+  block: {blocks: [{block: s1, nodes: 'g[1-4]'}, {block: b2, nodes: 'g[5-8]'}]}
+- topology: none
+  flat: true
+- topology: main
+  cluster_default: true
+  tree: {switches: [{switch: s1, nodes: 'n[1-4],g[1-8]'}]}
+`
+	topology, err := parse.Topology(strings.NewReader(text), nil)
+	if err != nil || len(topology.Others) != 1 ||
+		fmt.Sprint(topology.Switches, topology.Others[0].Switches) != "[{s1 n[1-4],g[1-8] []}] [{gpus/s1 g[1-4] []} {b2 g[5-8] []}]" {
+		t.Errorf("got %+v, %v", topology, err)
+	}
+}
