@@ -9,7 +9,7 @@ import (
 // Fabric is how the InfiniBand fabric is polled.
 type Fabric struct {
 	Enabled bool `yaml:"enabled"`
-	// CommandPrefix goes before each tool's name, as in [sudo, -n].
+	// CommandPrefix goes before each tool's name, as in [ssh, ufm1].
 	CommandPrefix []string `yaml:"command_prefix"`
 	// Device and Port choose the local adapter, on a host with several.
 	Device      string `yaml:"device"`

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"inquest/internal/hostnames"
@@ -16,7 +17,7 @@ func (s *Source) Check(ctx context.Context) []model.CheckResult {
 	links := model.CheckResult{Name: "fabric links", Status: model.CheckFailed}
 	fabric, err := s.discover(ctx)
 	if err != nil {
-		links.Detail, links.Fix = err.Error(), mend(err)
+		links.Detail, links.Fix = err.Error(), fixFor(err)
 		return []model.CheckResult{links}
 	}
 	if len(fabric.links) == 0 {
@@ -26,20 +27,26 @@ func (s *Source) Check(ctx context.Context) []model.CheckResult {
 	}
 	links.Status, links.Detail = model.CheckOK, fmt.Sprintf("%d devices and %d links", len(fabric.devices), len(fabric.links))
 	results := []model.CheckResult{links, s.checkNames(ctx, fabric)}
+	if prefix := s.Config.CommandPrefix; len(prefix) > 0 && filepath.Base(prefix[0]) == "sudo" {
+		results = append(results, model.CheckResult{
+			Name: "fabric access", Status: model.CheckWarning, Detail: "sudo works here, but not under inquest's systemd unit, which sets NoNewPrivileges",
+			Fix: "remove fabric.command_prefix, and install the udev rule and the systemd drop-in from /usr/share/inquest/fabric",
+		})
+	}
 	if s.Config.Counters {
 		results = append(results, s.checkCounters(ctx, fabric))
 	}
 	return results
 }
 
-func mend(err error) string {
+func fixFor(err error) string {
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return "install infiniband-diags, and have its folder (often /usr/sbin) on PATH"
 	case errors.Is(err, context.DeadlineExceeded):
 		return "time the tool by hand; a large fabric may need a longer fabric.timeout"
 	default:
-		return "the tools need /dev/infiniband/umad*: give the daemon's user access, or set fabric.command_prefix to [sudo, -n]"
+		return "the tools need /dev/infiniband/umad*: install the udev rule and the systemd drop-in from /usr/share/inquest/fabric, as docs/fabric.md shows"
 	}
 }
 
@@ -77,7 +84,7 @@ func (s *Source) checkCounters(ctx context.Context, fabric *discovery) model.Che
 	result := model.CheckResult{Name: "fabric counters", Status: model.CheckFailed}
 	reading, blind, err := s.readCounters(ctx, fabric)
 	if err != nil {
-		result.Detail, result.Fix = err.Error(), mend(err)
+		result.Detail, result.Fix = err.Error(), fixFor(err)
 		return result
 	}
 	if reading == nil {

@@ -18,6 +18,7 @@ contents:
   - { src: dist/share/fish, dst: /usr/share/fish/vendor_completions.d/inquest.fish }
   - { src: dist/share/zsh, dst: /usr/share/zsh/vendor-completions/_inquest, packager: deb }
   - { src: dist/share/zsh, dst: /usr/share/zsh/site-functions/_inquest, packager: rpm }
+  - { src: deploy/fabric, dst: /usr/share/inquest/fabric }
   - { src: deploy/grafana/dashboards, dst: /usr/share/inquest/grafana/dashboards }
   - { src: deploy/grafana/provisioning, dst: /usr/share/inquest/grafana/provisioning }
   - { src: deploy/prometheus/rules.yaml, dst: /usr/share/inquest/prometheus/rules.yaml }
