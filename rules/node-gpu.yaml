@@ -1,4 +1,5 @@
 # GPU drivers. Xids are grouped by the action that NVIDIA's catalogue gives for each.
+# Those for which it says only to restart the program, and those that it lists as unused, are node-xid-other.
 
 - id: node-xid-memory
   medium: node-log
@@ -55,6 +56,8 @@
     - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:74|136),'
     - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:14[4-9]|150),.* Fatal\b'
     - '^kernel: nvidia-nvswitch\d+: SXid \(PCI:(?P<device>[^)]+)\): \d+, Fatal\b'
+    - '^(?:nv-|nvidia-)?fabricmanager\S*: .*detected NVSwitch fatal error \d+ on fid \d+ on NVSwitch pci bus id (?P<device>\S+)'
+    - '^(?:nv-|nvidia-)?fabricmanager\S*: .*a fatal error occurred on NVSwitch port'
   cause: gpu-fault
   incident: node
   severity: fatal
@@ -66,23 +69,27 @@
   examples:
     match:
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 149, NETIR_LINK_EVT Fatal XC0 i0 Link 02'
+      - 'nv-fabricmanager: [ERROR] [tid 77] detected NVSwitch fatal error 20034 on fid 0 on NVSwitch pci bus id 00000000:05:00.0 physical id 1 port 3'
       - 'kernel: nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 20034, Fatal, Link 3 LTSSM Fault Up'
 
 - id: node-xid-needs-reset
   medium: node-log
   patterns:
-    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:46|62|110|119|120|155|158|167|169),'
+    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:46|62|110|119|120|151|155|156|158|167|169),'
+    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): 154, .* to 0x0*[1-9a-f]'
     - '^kernel: NVRM: (?:GPU (?P<device>\S+): )?RmInitAdapter failed!'
   cause: gpu-fault
   incident: node
   confidence: medium
-  explanation: a GPU stopped answering and needs a reset; its firmware or driver may be at fault
+  explanation: a GPU needs a reset; its firmware or driver may be at fault
   advice:
     - text: Resubmit the job on other nodes. If several nodes show this, suspect the driver's version.
   source: https://docs.nvidia.com/deploy/xid-errors/
   examples:
     match:
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 120, pid=77, name=a.out, GSP task exception'
+      - 'kernel: NVRM: Xid (PCI:0000:01:00): 154, GPU recovery action changed from 0x0 (None) to 0x2 (Node Reboot Required)'
+      - 'kernel: NVRM: Xid (PCI:0000:01:00): 156, Resource Retirement Event'
       - 'kernel: NVRM: GPU 0000:01:00.0: RmInitAdapter failed! (0x62:0x40:1860)'
 
 - id: node-xid-timeout
@@ -90,8 +97,9 @@
   patterns:
     - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): 109,'
   cause: gpu-fault
+  incident: node
   confidence: medium
-  explanation: a GPU could not switch between programs in time; the driver, the hardware or a stuck kernel can cause that
+  explanation: a GPU could not switch between programs in time, and needs a reset; the driver, the hardware or a stuck kernel can cause that
   source: https://docs.nvidia.com/deploy/xid-errors/
   examples:
     match:
@@ -100,7 +108,7 @@
 - id: node-xid-application
   medium: node-log
   patterns:
-    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:11|13|25|31|32|43|69),'
+    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:11|13|25|31|32|43|69|80|137),'
     - '^kernel: amdgpu (?P<device>\S+): .*\] (?:no-retry |retry )?page fault \(src_id'
   cause: app-crash
   confidence: medium
@@ -111,6 +119,7 @@
   examples:
     match:
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 31, pid=77, name=a.out, Ch 00000008, intr 00000000. MMU Fault'
+      - 'kernel: NVRM: Xid (PCI:0000:01:00): 137, pid=77, name=a.out, TLC RX interrupt hit on link 0: PRIV Error'
       - 'kernel: amdgpu 0000:c1:00.0: amdgpu: [gfxhub0] no-retry page fault (src_id:0 ring:24 vmid:8 pasid:32770)'
     no_match:
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 131, pid=77'
@@ -118,9 +127,11 @@
 - id: node-xid-notice
   medium: node-log
   patterns:
-    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:45|63|92|93|106|107|121|154|156|157|160|161|16[2-5]),'
+    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:14|37|38|44|45|63|66|67|92|93|10[678]|121|141|152|153|157|16[0-5]),'
+    - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): 154, .* to 0x0+\b'
     - '^kernel: NVRM: Xid \((?:PCI:)?(?P<device>[0-9a-fA-F:.]+)[^)]*\): (?:14[4-9]|150),.* Non-?fatal\b'
     - '^kernel: nvidia-nvswitch\d+: SXid \(PCI:(?P<device>[^)]+)\): \d+, Non-fatal\b'
+    - '^(?:nv-|nvidia-)?fabricmanager\S*: .*(?:detected NVSwitch non-fatal error \d+|NV_WARN_NOTHING_TO_DO)'
     - '^kernel: amdgpu (?P<device>\S+): .*\b\d+ (?:new )?correctable hardware errors'
   role: harmless
   explanation: a GPU corrected an error, retired memory, or cleaned up after a program; that is no cause by itself
@@ -128,7 +139,11 @@
   examples:
     match:
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 92, pid=77, High single-bit ECC error rate'
+      - 'kernel: NVRM: Xid (PCI:0000:01:00): 154, GPU recovery action changed from 0x1 (GPU Reset Required) to 0x0 (None)'
+      - 'kernel: NVRM: Xid (PCI:0000:01:00): 108, pid=77'
+      - 'kernel: NVRM: Xid (PCI:0000:01:00): 141, pid=77'
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 145, RLW_CTRL Nonfatal XC0 i0 Link 02'
+      - 'nv-fabricmanager: detected NVSwitch non-fatal error 12028 on fid 0 on NVSwitch pci bus id 00000000:05:00.0 physical id 1 port 3'
       - 'kernel: amdgpu 0000:c1:00.0: amdgpu: 2 correctable hardware errors detected in umc block, no user action is needed.'
 
 - id: node-xid-other
@@ -143,6 +158,22 @@
   examples:
     match:
       - 'kernel: NVRM: Xid (PCI:0000:01:00): 68, pid=77, name=ffmpeg, CCMDs 00000008'
+
+- id: node-fabric-manager
+  medium: node-log
+  patterns:
+    - '^(?:nv-|nvidia-)?fabricmanager\S*: .*failed to find the GPU handle \d+ in the multicast team'
+    - '^(?:nv-|nvidia-)?fabricmanager\S*: .*detected number of NVSwitches don.t match with any supported system topology'
+    - '^(?:nv-|nvidia-)?fabricmanager\S*: .*don.t match with driver version'
+  cause: gpu-fault
+  confidence: medium
+  explanation: NVIDIA's fabric manager could not set up the NVLinks between the node's GPUs
+  advice:
+    - text: Resubmit the job on other nodes. The GPUs need a reset, and the fabric manager a restart with the driver's own version.
+  source: https://docs.nvidia.com/datacenter/tesla/fabric-manager-user-guide/
+  examples:
+    match:
+      - 'nv-fabricmanager: [ERROR] [tid 77] failed to find the GPU handle 541 in the multicast team request setup 613.'
 
 - id: node-amdgpu-uncorrected
   medium: node-log

@@ -165,9 +165,12 @@
 - id: node-kernel-panic
   medium: node-log
   patterns:
-    - '^kernel: Kernel panic - not syncing: '
+    - '^kernel: (?:-+\[ end )?Kernel panic(?: - not syncing)?:'
     - '^kernel: (?:NMI watchdog: |watchdog: )?(?:CPU\d+: )?Watchdog detected hard LOCKUP on cpu'
+    - '^kernel: (?:[Ww]atchdog:? )CPU[ :]\d+ (?:(?:self-)?detected h|H)ard LOCKUP'
+    - '^kernel: (?:traps: )?PANIC: double fault'
     - '^kernel: LustreError: \d+:\d+:\(\S+\) LBUG'
+    - '^ipmievd: (?:\S+: )?(?:Linux kernel panic: |OS (?:Critical )?Stop\S* sensor .*Run-time critical stop(?: Asserted)?$)'
   cause: node-failure
   severity: fatal
   explanation: the node's kernel crashed or locked up
@@ -176,14 +179,20 @@
   examples:
     match:
       - 'kernel: Kernel panic - not syncing: Fatal exception in interrupt'
+      - 'kernel: ---[ end Kernel panic - not syncing: Attempted to kill init! exitcode=0x0000000b ]---'
+      - 'kernel: watchdog: CPU 8 self-detected hard LOCKUP @ queued_spin_lock_slowpath+0x1c/0x90'
+      - 'ipmievd: Linux kernel panic: Fatal excep'
       - 'kernel: NMI watchdog: Watchdog detected hard LOCKUP on cpu 12'
       - 'kernel: LustreError: 77:0:(osc_cache.c:1141:osc_extent_make_ready()) LBUG'
 
 - id: node-kernel-oops
   medium: node-log
   patterns:
-    - '^kernel: BUG: (?:kernel NULL pointer dereference|unable to handle (?:kernel|page fault))'
-    - '^kernel: Unable to handle kernel .* at virtual address'
+    - '^kernel: BUG: (?:[Kk]ernel NULL pointer dereference|[Uu]nable to handle (?:kernel|page fault)|\w* ?stack guard page was hit|Bad page (?:state|map) in process)'
+    - '^kernel: Unable to handle kernel .*(?:at virtual address|at address)'
+    - '^kernel: (?:Internal error: )?Oops\b.* \[#\d+\]'
+    - '^kernel: (?:invalid opcode|divide error|stack segment|double fault): \w+ \[#\d+\]'
+    - '^kernel: Fixing recursive fault but reboot is needed'
     - '^kernel: kernel BUG at \S+'
     - '^kernel: (?:Oops: )?general protection fault(?:, [^:]*)?: \w+ \[#\d+\]'
   cause: node-failure
@@ -193,20 +202,26 @@
   examples:
     match:
       - 'kernel: BUG: kernel NULL pointer dereference, address: 0000000000000008'
+      - 'kernel: Oops: 0002 [#1] SMP'
+      - 'kernel: Internal error: Oops: 96000004 [#1] SMP'
+      - 'kernel: Oops: Kernel access of bad area, sig: 11 [#1]'
+      - 'kernel: invalid opcode: 0000 [#1] SMP PTI'
       - 'kernel: general protection fault, probably for non-canonical address 0xdead000000000100: 0000 [#1] SMP NOPTI'
 
 - id: node-kernel-stall
   medium: node-log
   patterns:
     - '^kernel: (?:\w+ )?(?:watchdog: )?BUG: soft lockup - CPU#\d+ stuck'
-    - '^kernel: (?:rcu: )?INFO: rcu_\w+ (?:self-)?detected stall'
+    - '^kernel: (?:rcu: )?INFO: rcu_\w+ (?:self-)?detected (?:expedited )?stall'
+    - '^kernel: BUG: workqueue lockup - pool .* stuck for'
   cause: node-failure
   confidence: low
-  severity: warning
   explanation: a processor of the node was stuck in the kernel for many seconds
   source: https://github.com/torvalds/linux/blob/v6.1/kernel/watchdog.c
   examples:
     match:
+      - 'kernel: NMI watchdog: BUG: soft lockup - CPU#3 stuck for 23s! [a.out:77]'
+      - 'kernel: BUG: soft lockup - CPU#3 stuck for 67s! [a.out:77]'
       - 'kernel: watchdog: BUG: soft lockup - CPU#3 stuck for 23s! [a.out:77]'
 
 - id: node-task-blocked

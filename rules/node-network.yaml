@@ -148,3 +148,17 @@
   examples:
     match:
       - 'kernel: LNet: 77:0:(o2iblnd_cb.c:3442:kiblnd_check_conns()) Timed out tx for 10.0.0.9@o2ib: 4 seconds'
+
+# For five minutes after such a line, the node's links may be down: see docs/node-logs.md.
+- id: node-starting
+  medium: node-log
+  patterns:
+    - '^kernel: Linux version \d'
+    - '^kernel: mlx5_core \S+ firmware version: '
+  role: harmless
+  explanation: the node booted, or loaded its fabric driver, which then reports each unused port as unplugged
+  source: https://github.com/torvalds/linux/blob/v6.1/drivers/net/ethernet/mellanox/mlx5/core/main.c
+  examples:
+    match:
+      - 'kernel: Linux version 5.14.0-427.el9.x86_64 (mockbuild@example) #1 SMP'
+      - 'kernel: mlx5_core 0000:01:00.0: firmware version: 20.39.1002'

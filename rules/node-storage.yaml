@@ -27,6 +27,25 @@
     match:
       - 'kernel: Lustre: fs-MDT0000-mdc-ffff0000: Connection to fs-MDT0000 (at 10.0.0.9@tcp) was lost; in progress operations using this service will wait for recovery to complete'
 
+- id: node-lustre-disconnected
+  medium: node-log
+  patterns:
+    - '^kernel: Lustre(?:Error)?: \d+:\d+:\((?:file|vvp_io|llite_lib|dir|namei|lmv_obd|mdc_locks|mdc_request)\.c:\S+ .*(?:rc ?=? ?|error |: )-108\b'
+    - '^kernel: Lustre(?:Error)?: .*@@@ IMP_INVALID '
+    - '^kernel: Lustre(?:Error)?: .*Evicted from (?P<peer>\S+) \(at \S+\) after server handle changed'
+    - '^kernel: Lustre(?:Error)?: .*Unable to mount .*(?:\(|rc = )-(?:5|19|108|110)\b'
+  cause: filesystem
+  confidence: medium
+  explanation: the node has no working connection to a Lustre server, so calls on its files fail
+  source: https://github.com/lustre/lustre-release/tree/master/lustre/llite
+  examples:
+    match:
+      - 'kernel: LustreError: 77:0:(file.c:233:ll_close_inode_openhandle()) fs-clilmv-ffff0000: inode [0x2:0x1:0x0] mdc close failed: rc = -108'
+      - 'kernel: LustreError: 77:0:(client.c:1229:ptlrpc_import_delay_req()) @@@ IMP_INVALID  req@ffff0000 x1/t0(0)'
+      - 'kernel: LustreError: 77:0:(super25.c:187:lustre_fill_super()) llite: Unable to mount <unknown>: rc = -110'
+    no_match:
+      - 'kernel: LustreError: 77:0:(file.c:5187:ll_inode_revalidate_fini()) fs: revalidate FID [0x2:0x1:0x0] error: rc = -4'
+
 - id: node-lustre-full
   medium: node-log
   patterns:
@@ -44,6 +63,7 @@
   patterns:
     - '^kernel: Lustre(?:Error)?: .*: operation \w+ to node (?P<peer>\S+) failed: rc = -(?:5|19|30|107|108|110)\b'
     - '^kernel: Lustre(?:Error)?: .*Request sent has (?:timed out|failed due to network error)'
+    - '^kernel: Lustre(?:Error)?: .*### lock timed out \(enqueued at'
     - '^kernel: Lustre(?:Error)?: .*BAD (?:READ|WRITE) CHECKSUM'
   cause: filesystem
   confidence: low
@@ -88,6 +108,8 @@
   patterns:
     - '^(?:mmfs|gpfs|GPFS)\S*: .*Lost membership in cluster '
     - '^(?:mmfs|gpfs|GPFS)\S*: .*(?:[Tt]his node (?:is being|was|has been|will be) expelled|Error=MMFS_(?:SYSTEM_UNMOUNT|ABNORMAL_SHUTDOWN)|unmounted by the system with return code)'
+    - '^(?:mmfs|gpfs|GPFS)\S*: .*(?:Shutting down abnormally|Error=MMFS_PHOENIX\b.*Reason code 668|Signal \d+ at location)'
+    - '^kernel: GPFS Deadman Switch timer .*has expired'
   cause: filesystem
   explanation: the node left its GPFS cluster or lost a filesystem, so open files went stale; the network is one cause of that
   advice:
@@ -96,7 +118,22 @@
   examples:
     match:
       - 'mmfs: [E] Lost membership in cluster gpfs.example. Unmounting file systems.'
+      - 'mmfs: Shutting down abnormally due to error in /project/ts/fs/mmfs.C line 77 retCode 0, reasonCode 0'
       - 'mmfs: Error=MMFS_SYSTEM_UNMOUNT, ID=0xC954F85D, Tag=1: Unrecoverable file system operation error.'
+
+- id: node-gpfs-stalled
+  medium: node-log
+  patterns:
+    - '^(?:mmfs|gpfs|GPFS)\S*: .*(?:Disk lease period expired|Unable to contact any quorum nodes|Unable to contact enough other quorum nodes)'
+    - '^(?:mmfs|gpfs|GPFS)\S*: .*(?:Failed to open \S+\.$|Remount failed for device|Error=MMFS_LONGDISKIO|Error=MMFS_DISKFAIL)'
+  cause: filesystem
+  confidence: medium
+  explanation: the node lost touch with its GPFS cluster or its disks, which stalls I/O until it is back
+  source: https://www.ibm.com/docs/en/storage-scale
+  examples:
+    match:
+      - 'mmfs: [N] Disk lease period expired 0.010 seconds ago in cluster gpfs.example. Attempting to reacquire the lease.'
+      - 'mmfs: [E] Unable to contact any quorum nodes during cluster probe.'
 
 - id: node-ceph-lost
   medium: node-log
@@ -133,6 +170,7 @@
   medium: node-log
   patterns:
     - '^kernel: Lustre: .*Connection restored to '
+    - '^(?:mmfs|gpfs|GPFS)\S*: .*(?:Disk lease reacquired|Remounted \S+)'
     - '^kernel: (?:nfs\w*|lockd): server (?P<peer>\S+) OK\b'
   role: harmless
   explanation: a file server answers the node again

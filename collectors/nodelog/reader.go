@@ -33,12 +33,13 @@ type reader struct {
 	repeats    repeats
 	lineCounts lineCounts
 	ooms       oomReports
-	assumed    map[string]bool // the hosts that were taken for nodes
+	assumed    map[string]bool      // the hosts that were taken for nodes
+	started    map[string]time.Time // when each node last booted
 	subject    []byte
 }
 
 func newReader(rules *scan.Catalogue) *reader {
-	return &reader{rules: rules, repeats: newRepeats(), ooms: oomReports{}, assumed: map[string]bool{}}
+	return &reader{rules: rules, repeats: newRepeats(), ooms: oomReports{}, assumed: map[string]bool{}, started: map[string]time.Time{}}
 }
 
 // read takes the next record of a file.
@@ -105,6 +106,9 @@ func (r *reader) keep(line *model.NodeLog, e *logline.Entry, match *model.Match,
 	if !r.ooms.complete(line, rule) {
 		return kept, nil // the line before it says it all
 	}
+	if r.whileStarting(line, rule, e.Uptime) {
+		return unmatched, nil
+	}
 	if rule.Incident == model.IncidentLink {
 		r.repeats.countBurst(line, at, e.Uptime)
 	}
@@ -112,6 +116,18 @@ func (r *reader) keep(line *model.NodeLog, e *logline.Entry, match *model.Match,
 		return capped, host
 	}
 	return kept, nil
+}
+
+// startRule matches the lines with which a node or its fabric driver starts.
+const startRule = "node-starting"
+
+// whileStarting reports whether a line only says that a link is not up yet, or that a port is unused.
+func (r *reader) whileStarting(line *model.NodeLog, rule *model.Rule, uptime time.Duration) bool {
+	if rule.ID == startRule {
+		r.started[line.Node] = line.Time
+	}
+	since := line.Time.Sub(r.started[line.Node])
+	return rule.Cause == model.CauseFabric && rule.Incident != model.IncidentNode && (uptime > 0 && uptime < bootTime || since >= 0 && since < bootTime)
 }
 
 func (r *reader) node(host string) string {

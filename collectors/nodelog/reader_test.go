@@ -120,6 +120,8 @@ func TestFormats(t *testing.T) {
 		"2026-03-09 14:00:05 +0200 n01 kernel: " + xid,
 		"Mon 2026-03-09 13:00:05 CET n01 kernel: " + xid,
 		"\x1b[1;31mMar\u00a0 9\u00a013:00:05 n01\x1b[m\x1b[K kernel: " + xid,
+		"Mar  9 13:00:05 n01/relay kernel: " + xid,
+		"Mar  9 13:00:05 local@n01/relay kernel: " + xid,
 		"1773057605.000001 n01 kernel: " + xid,
 		`120 <4>1 2026-03-09T12:00:05Z n01 kernel - - [a b="\"]"][c] ` + "\ufeff" + xid,
 		"<4>1 2026-03-09T12:00:05Z n01 - - - - kernel: " + xid,
@@ -227,5 +229,71 @@ func BenchmarkRead(b *testing.B) {
 				r.read(record, clock)
 			}
 		})
+	}
+}
+
+func rulesOf(facts model.Facts) string {
+	var got []string
+	for _, line := range facts.NodeLogs {
+		got = append(got, line.Node+" "+string(line.Rule))
+	}
+	for _, skipped := range facts.Skipped {
+		got = append(got, skipped.Reason)
+	}
+	return strings.Join(got, ", ")
+}
+
+func TestAnUnusedPortAtBootIsNoFault(t *testing.T) {
+	const unplugged = "mlx5_core 0000:01:00.1: Port module event: module 1, Cable unplugged"
+	got := rulesOf(importLines(t,
+		"Mar  9 12:00:00 n01 kernel: [   14.100000] "+unplugged,
+		"Mar  9 12:00:00 n02 kernel: Linux version 5.14.0", "Mar  9 12:00:20 n02 kernel: "+unplugged,
+		"Mar  9 12:00:00 n03 kernel: [90014.100000] "+unplugged, "Mar  9 12:30:00 n02 kernel: "+unplugged,
+	))
+	if got != "n02 node-starting, n03 node-cable, n02 node-cable" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestEntriesOfSeveralLines(t *testing.T) {
+	const fields = `"__REALTIME_TIMESTAMP" : "1773057605000000",` + "\n\t" + `"_HOSTNAME" : "n01",` + "\n\t" + `"_TRANSPORT" : "kernel",` + "\n\t"
+	indent := strings.Repeat(" ", len("Mar 09 12:00:05 n01 kernel: "))
+	for text, want := range map[string]string{
+		"Mar 09 12:00:05 n01 kernel: NVRM: GPU at PCI:0000:01:00\n" + indent + "first\n" + indent + xid: "n01 node-gpu-lost",
+		"Mar 09 12:00:05 n01 kernel: NVRM: GPU at PCI:0000:01:00#012" + xid:                             "n01 node-gpu-lost",
+		"{" + strings.ReplaceAll(fields, "\n", "") + `"MESSAGE":"first\n` + xid + `"}`:                  "n01 node-gpu-lost",
+		"{\n\t" + fields + `"MESSAGE" : "` + xid + "\"\n}\n":                                            "n01 node-gpu-lost",
+		// A further line of a user's message is still the user's.
+		"Mar 09 12:00:05 n01 ana[7]: first\n" + indent + "Mar 09 12:00:05 n02 kernel: " + xid: "",
+	} {
+		if _, ok := (Format{}).Recognize(&model.Export{Head: []byte(text)}); !ok {
+			t.Errorf("%q is not recognized", text)
+		}
+		if got := rulesOf(importLines(t, text)); got != want {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
+func TestADaemonsOwnFileGetsItsNodeFromItsPathOrItsText(t *testing.T) {
+	const prolog = "[2026-03-09T12:00:05.001] error: [job 81] prolog failed status=1:0\n"
+	const cancelled = "[2026-03-09T12:00:06.001] [80.0] error: *** STEP 80.0 ON gpu-b CANCELLED AT 2026-03-09T12:00:06 ***\n"
+	for _, test := range []struct{ path, text, want string }{
+		{"/logs/slurmd-n01.log", prolog, "n01 node-slurm-prolog"},
+		{"/logs/slurmd.n01.log-20260309.gz", prolog, "n01 node-slurm-prolog"},
+		{"/logs/n01.log", prolog, "n01 node-slurm-prolog"},
+		{"/logs/n01/var/log/slurm/slurmd.log.1", prolog, "n01 node-slurm-prolog"},
+		{"slurmd.log", prolog + cancelled, "gpu-b node-slurm-prolog"},
+		{"/home/ana/slurmd.log", prolog, noHost.problem()},
+		{"n01/fabricmanager.log", "[Mar 09 2026 12:00:05] [ERROR] [tid 7] detected NVSwitch fatal error 20034 on fid 0 on NVSwitch pci bus id 0:5:0.0 physical id 1 port 3", "n01 node-nvlink-fatal"},
+		{"dmesg-n01.txt", "[Mon Mar  9 12:00:05 2026] " + xid, "n01 node-gpu-lost"},
+	} {
+		export := model.Export{Path: test.path, Head: []byte(test.text)}
+		if _, ok := (Format{}).Recognize(&export); !ok {
+			t.Errorf("%s is not recognized", test.path)
+		}
+		if got := rulesOf(importFile(t, export, test.text)); got != test.want {
+			t.Errorf("%s gives %q", test.path, got)
+		}
 	}
 }

@@ -57,11 +57,16 @@ func (a *analysis) launchFailure() *diagnosis {
 	nodes := nodesOf(a.eventsWhere(func(e *model.NodeEvent) bool {
 		return e.Class == model.ReasonLaunch && within(e.Start, a.attempt.Start, a.attempt.End.Add(slack))
 	}))
+	for _, line := range a.logs {
+		if line.named && line.rule.Cause == model.CauseLaunch && line.rule.Severity == model.SeverityFatal {
+			nodes = append(nodes, line.Node)
+		}
+	}
 	d := diagnose(model.CauseLaunch, model.ConfidenceHigh, "the scheduler could not start it")
 	printed := a.reading.Cause == model.CauseLaunch && a.reading.Blame != model.BlameUser
 	switch {
 	case len(nodes) > 0:
-		d.suspects = nodes
+		d.suspects = a.ownNodes(nodes)
 	case stated || printed:
 		d.suspects, d.selfReported = a.unlaunchableNodes(), !stated && a.scriptRan()
 	case a.stoppedBeforeScript():

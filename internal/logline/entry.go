@@ -72,7 +72,7 @@ func parse(line []byte) (e Entry, ok bool) {
 func parseBracketed(line []byte) (e Entry, ok bool) {
 	stamp, message, closed := bytes.Cut(line[1:], []byte("]"))
 	const shortStamp = len("Jan 02 15:04:05")
-	switch size := stampSize(stamp); {
+	switch size := stampSize(append(stamp[:len(stamp):len(stamp)], ' ')); { // a year at its end is known by the blank after it
 	case !closed || len(stamp) == 0:
 		return e, false
 	case digits(stamp) == len(stamp): // "clock" counts CPU time

@@ -1,6 +1,9 @@
 package logline
 
-import "bytes"
+import (
+	"bytes"
+	"time"
+)
 
 // parseSyslog reads RFC 5424, or any stamp followed by "HOST PROGRAM[PID]: MESSAGE".
 func parseSyslog(line []byte) (e Entry, ok bool) {
@@ -101,7 +104,7 @@ func (e *Entry) trimMessage() {
 	}
 	e.Message = skipPriority(e.Message)
 	if size := uptimeSize(e.Message); size > 0 {
-		e.Uptime, e.Message = seconds(bytes.TrimLeft(e.Message[:size], "[ ")), bytes.TrimLeft(e.Message[size:], " ")
+		e.Uptime, e.Message = max(time.Second, seconds(bytes.TrimLeft(e.Message[:size], "[ "))), bytes.TrimLeft(e.Message[size:], " ")
 	}
 	if end := bytes.IndexByte(e.Message, ']'); end > 0 && e.Message[0] == '[' { // the calling task: "[ T1873]"
 		if caller := bytes.TrimLeft(e.Message[1:end], " TC"); len(caller) > 0 && digits(caller) == len(caller) {
