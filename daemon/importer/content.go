@@ -20,6 +20,8 @@ const headSize = 1 << 20
 // errNoExport marks a file that is something else altogether.
 var errNoExport = errors.New("not an export")
 
+var errEmpty = noExport("it is empty")
+
 func noExport(why string) error { return fmt.Errorf("%w: %s", errNoExport, why) }
 
 // content is a file's text: decompressed, in UTF-8, and with LF or CRLF at the ends of its lines.
@@ -59,7 +61,7 @@ func newContent(source io.ReadCloser) (*content, error) {
 	case err != nil && !errors.Is(err, io.EOF) && len(c.head) == 0:
 		return nil, err
 	case len(bytes.TrimSpace(c.head)) == 0:
-		return nil, noExport("it is empty")
+		return nil, errEmpty
 	case err != nil:
 		decoded = failingReader{err} // the rows before the damage are still of use
 	}

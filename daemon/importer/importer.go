@@ -28,6 +28,8 @@ type Formats struct {
 type Importer struct {
 	// Formats is in the order in which they are tried on a file, and in which files are read.
 	Formats []Formats
+	// Advise, unless nil, says what a file of none of them is, or "", and which command exports a better one.
+	Advise func(*model.Export) (cause, command string)
 	// Hints is what the user has said about the files: Zone, DateOrder and Columns.
 	Hints model.Export
 	// Cluster, unless empty, is the cluster of every record, whatever the files say.
@@ -94,6 +96,9 @@ func (r *run) readAll(ctx context.Context, files []*File) error {
 			}
 		}
 		report.finish(problem)
+		if report.Failed() && file.command != "" {
+			report.Error += "; this exports a file that can be read: " + file.command
+		}
 		r.done += file.size
 	}
 	r.result.Notes = r.names.notes()

@@ -82,7 +82,7 @@ func (r *FileReport) count(facts *model.Facts) {
 		r.Nodes += len(facts.Nodes.Nodes)
 	}
 	if facts.Topology != nil {
-		r.Switches += len(facts.Topology.Switches)
+		r.Switches += facts.Topology.SwitchCount()
 	}
 }
 

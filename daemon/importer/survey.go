@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -24,6 +25,7 @@ type File struct {
 	stream *content
 
 	problem   error
+	command   string // that exports a better file
 	format    model.Format
 	rank      int       // of the format
 	begins    time.Time // of a file of a model.RotatedFormat
@@ -103,6 +105,9 @@ func (im *Importer) recognize(file *File) {
 	}
 	text, err := file.open()
 	if file.problem = err; err != nil {
+		if errors.Is(err, errEmpty) && im.Advise != nil {
+			_, file.command = im.Advise(&model.Export{})
+		}
 		return
 	}
 	if file.stream == nil {
@@ -114,6 +119,9 @@ func (im *Importer) recognize(file *File) {
 		for _, format := range formats.List {
 			if cluster, recognized := format.Recognize(export); recognized {
 				file.format, file.rank, file.scheduler, file.cluster = format, len(names), formats.Scheduler, cluster
+				if exported, is := format.(model.ExportedFormat); is {
+					file.command = exported.Command()
+				}
 				if rotated, is := format.(model.RotatedFormat); is {
 					file.begins = rotated.Begins(export)
 				}
@@ -122,5 +130,9 @@ func (im *Importer) recognize(file *File) {
 			names = append(names, format.Name())
 		}
 	}
-	file.problem = noExport("it is none of: " + strings.Join(slices.Compact(names), ", "))
+	var cause string
+	if im.Advise != nil {
+		cause, file.command = im.Advise(export)
+	}
+	file.problem = noExport(cmp.Or(cause, "it is none of: "+strings.Join(slices.Compact(names), ", ")))
 }

@@ -18,6 +18,13 @@ type Format interface {
 	Read(ctx context.Context, export *Export) (ExportReport, error)
 }
 
+// ExportedFormat is a Format that a command prints.
+type ExportedFormat interface {
+	Format
+	// Command exports a file that can be read. It is shown with each file that cannot.
+	Command() string
+}
+
 // RotatedFormat is a Format whose files continue each other. They are read
 // oldest first, and after all others.
 type RotatedFormat interface {

@@ -42,7 +42,7 @@ func (eventsFormat) Read(ctx context.Context, export *model.Export) (model.Expor
 		return model.ExportReport{}, errors.New("it has no table of events")
 	}
 	if has := kind.layoutOf(found.columns).Has; !has("TimeEnd", "End", "Duration") {
-		return model.ExportReport{}, errors.New("it has no TimeEnd column, so every node would seem to be out of service still: export again with TimeEnd")
+		return model.ExportReport{}, errors.New("it has no TimeEnd column, so every node would seem to be out of service still")
 	}
 	begin := func(columns []string) (layout, rowHandler) {
 		table := parse.NewEventTable(columns, clock)

@@ -63,6 +63,10 @@ func (f sacctFormat) Read(ctx context.Context, export *model.Export) (model.Expo
 	if r.report.Steps == 0 && r.assembler.Jobs > 0 {
 		r.report.Notes = append(r.report.Notes, "it has no steps, which show crashes and the memory used: export without -X")
 	}
+	if r.assembler.Jobs == 0 && err == nil {
+		r.report.Missing = nil
+		r.report.Notes = append(r.report.Notes, "it has no job's own row; without -a and -S, sacct lists only your own jobs since midnight. This exports all: "+jobsCommand)
+	}
 	return r.report, err
 }
 
@@ -75,9 +79,9 @@ func unusable(kind tableKind, found *shape, given []string) error {
 	case found == nil:
 		return fmt.Errorf("it has no header, and none of its first rows fits the %d names of --columns: check their number and order", len(given))
 	case !kind.layoutOf(found.columns).Has("JobID", "JobIDRaw"):
-		return errors.New("it has no JobID column: export again with JobID in --format")
+		return errors.New("it has no JobID column")
 	case !kind.layoutOf(found.columns).Has("State"):
-		return errors.New("it has no State column, so it does not say which jobs failed: export again with State in --format")
+		return errors.New("it has no State column, so it does not say which jobs failed")
 	default:
 		return nil
 	}
