@@ -48,6 +48,7 @@ func (w *watcher) schedule(ctx context.Context, p *pipeline.Pipeline, polls poll
 		{"follow", w.config.Poll.Std(), p.FollowRunning},
 		{"earlier-runs", w.config.Poll.Std(), p.FetchEarlier},
 		{"count", time.Second, p.Count(w.counters.Count)},
+		{"summarize", 5 * time.Minute, p.Summarize},
 		{"prune", time.Hour, func(ctx context.Context) (bool, error) { return false, w.prune(ctx, p) }},
 	} {
 		scheduler.Schedule(&every{period: s.period}, cron.FuncJob(func() { w.recordRun(ctx, s.name, s.stage.Exhaust(ctx)) }))

@@ -76,12 +76,17 @@ func (p *Pipeline) Cluster() *store.Cluster { return p.cluster }
 
 // Drain runs every stage until nothing is left to do now. Nothing else may run beside it.
 func (p *Pipeline) Drain(ctx context.Context) error {
-	for _, stage := range []Stage{p.ReadOutputs, p.judgeBacklog, p.FetchEarlier, p.judgeBacklog, p.detectAll, p.judgeBacklog} {
+	for _, stage := range []Stage{p.ReadOutputs, p.judgeBacklog, p.FetchEarlier, p.judgeBacklog, p.detectAll, p.judgeBacklog, p.Summarize} {
 		if err := stage.Exhaust(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Summarize is the Stage that keeps reports fast: see store.Cluster.Summarize.
+func (p *Pipeline) Summarize(ctx context.Context) (bool, error) {
+	return false, p.cluster.Summarize(ctx, time.Local)
 }
 
 // Stage does a bounded piece of work, and reports whether more may be waiting.

@@ -33,7 +33,7 @@ type Total struct {
 type totalKey struct {
 	span           Span
 	start          int64
-	account, state string
+	group, state string // the group is a month's account, or a recent hour's partition
 	cause          model.Cause
 	blame          model.Blame
 }
@@ -48,6 +48,7 @@ func (tx *Tx) addToTotals(a *model.Attempt, cause model.Cause, blame model.Blame
 	for _, key := range [...]totalKey{
 		{Hourly, end.Truncate(time.Hour).Unix(), "", clip(a.State), cause, blame},
 		{Monthly, month.Unix(), clip(a.Account), clip(a.State), cause, blame},
+		{recent, end.Truncate(time.Hour).Unix(), clip(a.Partition), clip(a.State), cause, blame},
 	} {
 		sum := tx.totals[key]
 		sum.jobs += sign
@@ -60,13 +61,20 @@ func (tx *Tx) addToTotals(a *model.Attempt, cause model.Cause, blame model.Blame
 func (tx *Tx) flushTotals(ctx context.Context) error {
 	var rows [][]any
 	for k, sum := range tx.totals {
-		if sum != (amount{}) {
-			rows = append(rows, []any{tx.key, k.span, k.start, k.account, k.state, k.cause, k.blame, sum.jobs, sum.nodeSeconds, sum.gpuSeconds})
+		if k.span != recent && sum != (amount{}) {
+			rows = append(rows, []any{tx.key, k.span, k.start, k.group, k.state, k.cause, k.blame, sum.jobs, sum.nodeSeconds, sum.gpuSeconds})
 		}
 	}
-	return tx.upsert(ctx, "totals (cluster, span, started, account, state, cause, blame, jobs, node_seconds, gpu_seconds)",
-		"jobs = jobs + {jobs}, node_seconds = node_seconds + {node_seconds}, gpu_seconds = gpu_seconds + {gpu_seconds}", rows...)
+	if err := tx.dropStaleSummaries(ctx); err != nil {
+		return err
+	}
+	if err := tx.flushRecentTotals(ctx); err != nil {
+		return err
+	}
+	return tx.upsert(ctx, "totals (cluster, span, started, account, state, cause, blame, jobs, node_seconds, gpu_seconds)", addAmounts, rows...)
 }
+
+const addAmounts = "jobs = jobs + {jobs}, node_seconds = node_seconds + {node_seconds}, gpu_seconds = gpu_seconds + {gpu_seconds}"
 
 // Totals returns those of the periods that begin from since up to but not
 // including until, oldest first.
