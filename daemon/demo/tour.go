@@ -27,8 +27,12 @@ func planTour(ctx context.Context, s *store.Store, name string) (t Tour, err err
 	if err != nil {
 		return t, err
 	}
-	if t.Attempts, _, err = cluster.Usage(ctx, time.Time{}, time.Time{}, ""); err != nil {
+	summary, err := cluster.Summary(ctx, time.Time{}, time.Time{}, "")
+	if err != nil {
 		return t, err
+	}
+	for _, usage := range summary {
+		t.Attempts += usage.Jobs
 	}
 	incidents, err := cluster.Incidents(ctx, time.Time{}, time.Time{})
 	if err != nil {

@@ -2,16 +2,81 @@ package query
 
 import (
 	"cmp"
-	"context"
-	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
+	"inquest/internal/reliability"
 	"inquest/internal/store"
 )
+
+const secondsPerHour, secondsPerDay = 3600, 86400
+
+// Work is some attempts, successful ones too, and how often the system interrupted them.
+type Work struct {
+	Attempts  int     `json:"attempts"`
+	NodeHours float64 `json:"node_hours"`
+	// NodeDays counts all of each attempt's nodes, since a fault of a shared node kills it too.
+	NodeDays float64 `json:"node_days"`
+	// Interruptions are the attempts that were running, and failed by the system's fault.
+	Interruptions int `json:"interruptions"`
+	// Rate is the interruptions for each 1,000 node-days.
+	Rate reliability.Estimate `json:"interruptions_per_1000_node_days"`
+}
+
+// Figures sums up attempts, the failures among them, and those that were the system's fault.
+type Figures struct {
+	Work
+	Loss
+	System Loss `json:"system"`
+}
+
+func interrupted(g store.Group) bool {
+	return g.Size > 0 && g.Cause.Failure() && g.Blame == model.BlameSystem
+}
+
+func (t *Figures) add(g store.Group, u *store.Usage) {
+	t.Attempts += u.Jobs
+	t.NodeHours += u.NodeSeconds / secondsPerHour
+	t.NodeDays += u.WholeNodeSeconds / secondsPerDay
+	if !g.Cause.Failure() {
+		return
+	}
+	if t.Loss.add(u, 1); g.Blame == model.BlameSystem {
+		t.System.add(u, 1)
+	}
+	if interrupted(g) {
+		t.Interruptions += u.Jobs
+	}
+}
+
+func (t *Figures) finish() {
+	t.Rate = reliability.Rate(t.Interruptions, t.NodeDays/1000)
+	t.NodeHours, t.NodeDays = rounded(t.NodeHours), rounded(t.NodeDays)
+	t.Loss.round()
+	t.System.round()
+}
+
+func (l *Loss) add(u *store.Usage, share float64) {
+	l.Failures += u.Jobs
+	l.NodeHoursLost += share * u.NodeSeconds / secondsPerHour
+	l.GPUHoursLost += share * u.GPUSeconds / secondsPerHour
+}
+
+func (l *Loss) round() {
+	l.NodeHoursLost, l.GPUHoursLost = rounded(l.NodeHoursLost), rounded(l.GPUHoursLost)
+}
+
+// rounded goes by way of millionths, so that the order of a sum cannot tip a half.
+func rounded(n float64) float64 { return math.Round(math.Round(n*1e6)/1e3) / 1e3 }
+
+func shareOf[T int | float64](part, whole T) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
 
 // lineKey tells the lines of one breakdown apart.
 type lineKey struct {
@@ -20,128 +85,60 @@ type lineKey struct {
 	name     string
 }
 
-type breakdown map[lineKey]ReportLine
+type breakdown map[lineKey]*Figures
 
-func (b breakdown) add(key lineKey, f *store.Failure, share float64) {
-	line := b[key]
-	line.Cluster, line.Incident, line.Name = key.cluster, key.incident, key.name
-	line.add(&f.Attempt, share)
-	if f.Blame == model.BlameSystem {
-		line.System.add(&f.Attempt, share)
+func (b breakdown) at(key lineKey) *Figures {
+	if b[key] == nil {
+		b[key] = new(Figures)
 	}
-	b[key] = line
+	return b[key]
+}
+
+// nodesBlamedFor returns the nodes that killed a job. Those under a broken switch, or
+// in a rack without power, are not bad nodes.
+func nodesBlamedFor(f *store.SystemFailure, incident *model.Incident) []string {
+	if incident != nil && incident.Kind != model.IncidentNode {
+		return nil
+	}
+	return hostlist.Names(f.Suspects)
+}
+
+// addSuspects counts a failure for each of its suspects, and shares its time among them.
+func (b breakdown) addSuspects(cluster string, f *store.SystemFailure, incident *model.Incident) {
+	suspects := nodesBlamedFor(f, incident)
+	for _, node := range suspects {
+		b.at(lineKey{cluster: cluster, name: node}).addSystem(f, 1/float64(len(suspects)))
+	}
+}
+
+func (t *Figures) addSystem(f *store.SystemFailure, share float64) {
+	t.Loss.add(&f.Usage, share)
+	t.System.add(&f.Usage, share)
 }
 
 // lines returns the costliest first.
-func (b breakdown) lines() []ReportLine {
-	lines := slices.AppendSeq([]ReportLine{}, maps.Values(b))
-	for i := range lines {
-		lines[i].round()
-		lines[i].System.round()
+func (b breakdown) lines(withWork bool) []ReportLine {
+	lines := make([]ReportLine, 0, len(b))
+	for key, totals := range b {
+		totals.finish()
+		line := ReportLine{Cluster: key.cluster, Incident: key.incident, Name: key.name, Loss: totals.Loss, System: totals.System}
+		if withWork {
+			line.Work = &totals.Work
+		}
+		lines = append(lines, line)
 	}
 	slices.SortFunc(lines, func(a, b ReportLine) int {
-		return cmp.Or(cmp.Compare(b.NodeHoursLost, a.NodeHoursLost), b.Failures-a.Failures,
-			cmp.Compare(a.Cluster, b.Cluster), hostlist.Compare(a.Name, b.Name), cmp.Compare(a.Incident, b.Incident))
+		if order := cmp.Or(cmp.Compare(b.NodeHoursLost, a.NodeHoursLost), b.Failures-a.Failures); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), hostlist.Compare(a.Name, b.Name), cmp.Compare(a.Incident, b.Incident))
 	})
 	return lines
 }
 
-func (l *Loss) add(a *model.Attempt, share float64) {
-	l.Failures++
-	l.NodeHoursLost += share * a.NodeHours()
-	l.GPUHoursLost += share * a.GPUHours()
-}
-
-func (l *Loss) round() {
-	l.NodeHoursLost, l.GPUHoursLost = rounded(l.NodeHoursLost), rounded(l.GPUHoursLost)
-}
-
-func rounded(n float64) float64 { return math.Round(n*1e3) / 1e3 }
-
-// reportSums gathers a report.
-type reportSums struct {
-	report                                     *Report
-	causes, blames, accounts, incidents, nodes breakdown
-}
-
-func newReportSums(report *Report) *reportSums {
-	report.Clusters, report.Refunds, report.Claimed = []string{}, []Refund{}, []Refund{}
-	return &reportSums{report: report, causes: breakdown{}, blames: breakdown{}, accounts: breakdown{}, incidents: breakdown{}, nodes: breakdown{}}
-}
-
-func (s *reportSums) addCluster(ctx context.Context, cluster *store.Cluster) error {
-	r := s.report
-	attempts, nodeHours, err := cluster.Usage(ctx, r.Since, r.Until, r.User)
-	if err != nil {
-		return err
-	}
-	r.Clusters, r.Attempts, r.NodeHours = append(r.Clusters, cluster.Name()), r.Attempts+attempts, r.NodeHours+nodeHours
-	// A victim that hung may have ended long after its incident did.
-	incidents, err := cluster.Incidents(ctx, time.Time{}, r.Until)
-	if err != nil {
-		return err
-	}
-	byID := make(map[model.IncidentID]*model.Incident, len(incidents))
-	for i := range incidents {
-		byID[incidents[i].ID] = &incidents[i]
-	}
-	return cluster.Failures(ctx, r.Since, r.Until, r.User, func(f *store.Failure) { s.add(f, byID[f.Incident]) })
-}
-
-func (s *reportSums) add(f *store.Failure, incident *model.Incident) {
-	a := &f.Attempt
-	s.report.add(a, 1)
-	s.causes.add(lineKey{name: string(f.Cause)}, f, 1)
-	s.blames.add(lineKey{name: string(f.Blame)}, f, 1)
-	s.accounts.add(lineKey{name: a.Account}, f, 1)
-	if f.Cause == model.CauseUnknown {
-		s.report.Unknown.add(a, 1)
-	}
-	if !f.OutputRead {
-		s.report.Unread.add(a, 1)
-	}
-	refund := Refund{
-		ID: a.ID, Cluster: a.Cluster, Job: a.Job, User: a.User.Name, Account: a.Account, End: a.End, Cause: f.Cause,
-		NodeHoursLost: rounded(a.NodeHours()), GPUHoursLost: rounded(a.GPUHours()),
-	}
-	if incident != nil {
-		refund.Incident = &incident.ID
-		s.incidents.add(lineKey{a.Cluster, incident.ID, string(incident.Kind) + " " + incident.Name}, f, 1)
-	}
-	if f.Blame != model.BlameSystem {
-		return
-	}
-	s.report.System.add(a, 1)
-	list := &s.report.Claimed
-	if f.Corroborated {
-		list = &s.report.Refunds
-		s.report.Refundable.add(a, 1)
-	}
-	if a.RunTime() > 0 {
-		*list = append(*list, refund)
-	}
-	// The nodes under a broken switch, or in a dark rack, are not bad nodes.
-	if incident == nil || incident.Kind == model.IncidentNode {
-		suspects := hostlist.Names(f.Suspects)
-		for _, node := range suspects {
-			s.nodes.add(lineKey{cluster: a.Cluster, name: node}, f, 1/float64(len(suspects)))
-		}
-	}
-}
-
-func (s *reportSums) finish() {
-	r := s.report
-	for _, loss := range []*Loss{&r.Loss, &r.System, &r.Refundable, &r.Unknown, &r.Unread} {
-		loss.round()
-	}
-	r.NodeHours = rounded(r.NodeHours)
-	failures := float64(max(r.Failures, 1))
-	r.UnknownShare, r.UnreadShare = rounded(float64(r.Unknown.Failures)/failures), rounded(float64(r.Unread.Failures)/failures)
-	r.ByCause, r.ByBlame, r.ByAccount, r.ByIncident = s.causes.lines(), s.blames.lines(), s.accounts.lines(), s.incidents.lines()
-	r.WorstNodes = s.nodes.lines()
-	slices.SortStableFunc(r.WorstNodes, func(a, b ReportLine) int { return b.Failures - a.Failures })
-	r.WorstNodes = r.WorstNodes[:min(len(r.WorstNodes), WorstNodes)]
-	for _, list := range [][]Refund{r.Refunds, r.Claimed} {
-		slices.SortStableFunc(list, func(a, b Refund) int { return cmp.Compare(b.NodeHoursLost, a.NodeHoursLost) })
-	}
+// worst returns the WorstNodes lines with the most failures.
+func (b breakdown) worst() []ReportLine {
+	lines := b.lines(false)
+	slices.SortStableFunc(lines, func(a, b ReportLine) int { return b.Failures - a.Failures })
+	return lines[:min(len(lines), WorstNodes)]
 }

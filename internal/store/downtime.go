@@ -44,9 +44,25 @@ func (v *View) EvidenceExtent(ctx context.Context, source model.EvidenceSource) 
 	return oldest, newest, err
 }
 
-// NextEnd returns the first end of an attempt at or after a moment, or the zero time.
-func (v *View) NextEnd(ctx context.Context, from time.Time) (time.Time, error) {
-	return first(ctx, v.session, scanTime, "SELECT MIN(ended) FROM attempts WHERE cluster = ? AND ended >= ?", v.key, model.Seconds(from))
+// JobHistory returns the first and last ends of each stretch of attempts, around
+// since to until, in which no more than gap passes between two ends.
+func (v *View) JobHistory(ctx context.Context, since, until time.Time, gap time.Duration) (stretches [][2]time.Time, err error) {
+	end := func(which string, from, to time.Time) time.Time {
+		var found time.Time
+		if err == nil {
+			found, err = first(ctx, v.session, scanTime, "SELECT "+which+"(ended) FROM attempts WHERE cluster = ? AND ended > ? AND ended <= ?",
+				v.key, max(from.Unix(), 0), to.Unix())
+		}
+		return found
+	}
+	for start := end("MIN", since.Add(-gap), until); !start.IsZero(); {
+		last := start
+		for next := last; !next.IsZero() && last.Before(until); next = end("MAX", last, last.Add(gap)) {
+			last = next
+		}
+		stretches, start = append(stretches, [2]time.Time{start, last}), end("MIN", last, until)
+	}
+	return stretches, err
 }
 
 // HasUser reports whether any stored attempt is of a user with that name.

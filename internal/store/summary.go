@@ -55,7 +55,8 @@ func sizeOf(a *model.Attempt) int {
 // Summary sums up attempts by Group.
 type Summary map[Group]*Usage
 
-func (s Summary) add(group Group, usage Usage) {
+// Add adds usage to a group.
+func (s Summary) Add(group Group, usage Usage) {
 	sum := s[group]
 	if sum == nil {
 		sum = new(Usage)
@@ -69,7 +70,7 @@ func (s Summary) add(group Group, usage Usage) {
 func (v *View) Summary(ctx context.Context, since, until time.Time, user string) (Summary, error) {
 	summary := Summary{}
 	scan := func(p period) error {
-		return v.eachAttempt(ctx, p, user, func(a *model.Attempt, group Group) { summary.add(group, usageOf(a)) })
+		return v.eachAttempt(ctx, p, user, func(a *model.Attempt, group Group) { summary.Add(group, usageOf(a)) })
 	}
 	if user != "" {
 		return summary, scan(periodOf(since, until))
@@ -128,7 +129,7 @@ func (s Summary) packed() *packedSummary {
 
 func (p *packedSummary) addTo(s Summary) {
 	for k, t := p.Keys, p.Seconds; len(k) > 0; k, t = k[keysPerGroup:], t[secondsPerGroup:] {
-		s.add(
+		s.Add(
 			Group{Account: p.Words[k[0]], Partition: p.Words[k[1]], Cause: model.Cause(p.Words[k[2]]), Blame: model.Blame(p.Words[k[3]]), Size: k[4], Unread: k[5] != 0},
 			Usage{Jobs: k[6], RunSeconds: t[0], NodeSeconds: t[1], WholeNodeSeconds: t[2], GPUSeconds: t[3]},
 		)

@@ -114,7 +114,7 @@ func (v *View) nextSummary(ctx context.Context, gap period, zone *time.Location)
 func (tx *Tx) putSummary(ctx context.Context, p period) error {
 	summary, nodes := Summary{}, NodeUsage{}
 	attemptsErr := tx.eachAttempt(ctx, p, "", func(a *model.Attempt, group Group) {
-		summary.add(group, usageOf(a))
+		summary.Add(group, usageOf(a))
 		nodes.add(a, group, nil)
 	})
 	failures, failuresErr := tx.scanSystemFailures(ctx, p)

@@ -31,11 +31,11 @@ type Total struct {
 }
 
 type totalKey struct {
-	span           Span
-	start          int64
+	span         Span
+	start        int64
 	group, state string // the group is a month's account, or a recent hour's partition
-	cause          model.Cause
-	blame          model.Blame
+	cause        model.Cause
+	blame        model.Blame
 }
 
 // amount is in whole seconds, so that a revision takes back exactly what was added.
