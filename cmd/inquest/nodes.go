@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -17,25 +16,43 @@ import (
 	"inquest/internal/render"
 )
 
+type nodesFlags struct {
+	all, suspect bool
+	bundle       string
+}
+
 func (a *app) nodesCommand() *cobra.Command {
-	var all bool
+	var flags nodesFlags
 	cmd := &cobra.Command{
-		Use:   "nodes [NODE]",
-		Short: "List the nodes that are down or draining, or show one node's history",
-		Args:  cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			conn, err := a.connect(cmd.Context())
-			if err != nil {
-				return err
+		Use:     "nodes [NODE]",
+		Short:   "List the nodes that are down, draining or suspect, or say whether one is bad",
+		Example: "  inquest nodes --suspect\n  inquest nodes n042\n  inquest nodes n042 --bundle n042.txt",
+		Args:    cobra.MaximumNArgs(1),
+		PreRunE: func(_ *cobra.Command, args []string) error {
+			switch {
+			case flags.suspect && (flags.all || len(args) == 1):
+				return usagef("--suspect goes with neither --all nor a node's name")
+			case flags.bundle != "" && len(args) == 0:
+				return usagef("--bundle needs a node: inquest nodes NODE --bundle FILE")
 			}
-			defer conn.Close()
-			if len(args) == 1 {
-				return a.showNode(cmd.Context(), conn, args[0])
-			}
-			return a.listNodes(cmd.Context(), conn, all)
+			return nil
 		},
+		RunE: a.connected(func(ctx context.Context, conn site.Connection, args []string) error {
+			switch {
+			case flags.bundle != "":
+				return a.writeBundle(ctx, conn, args[0], flags.bundle)
+			case len(args) == 1:
+				return a.showNode(ctx, conn, args[0], flags.all)
+			case flags.suspect:
+				return a.rankNodes(ctx, conn)
+			default:
+				return a.listNodes(ctx, conn, flags.all)
+			}
+		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "list every node")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "list every node, or more of one node's timeline")
+	cmd.Flags().BoolVar(&flags.suspect, "suspect", false, "rank the nodes by their record of faults, in service or not")
+	cmd.Flags().StringVar(&flags.bundle, "bundle", "", "write the node's record for its vendor to this text `FILE`, or to standard output for -")
 	return cmd
 }
 
@@ -80,27 +97,3 @@ func costOf(n query.NodeReport) string {
 	return cost
 }
 
-func (a *app) showNode(ctx context.Context, conn site.Connection, name string) error {
-	histories, err := client.All[query.NodeHistory](ctx, conn.Client, api.Prefix+"/nodes/"+url.PathEscape(name), a.params())
-	if err != nil {
-		return err
-	}
-	if a.flags.json {
-		return printJSON(a.stdout, histories...)
-	}
-	var reports []query.NodeReport
-	events := clusterTable{Table: render.Table{Columns: []render.Column{
-		{Title: "FROM"}, {Title: "UNTIL"}, {Title: "STATE"}, {Title: "BY"}, {Title: "REASON"},
-	}}}
-	for _, history := range histories {
-		reports = append(reports, history.NodeReport)
-		for _, e := range history.Events {
-			events.add(history.Cluster, localTime(&e.Start), localTime(&e.End), string(e.Availability), e.By, e.Reason)
-		}
-	}
-	if err := nodeTable(reports...).write(a.stdout, ""); err != nil {
-		return err
-	}
-	fmt.Fprintln(a.stdout)
-	return events.write(a.stdout, "It has not been out of service in the stored history.")
-}

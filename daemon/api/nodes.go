@@ -11,6 +11,7 @@ func (a *API) nodeRoutes() []Route {
 		route(a, http.MethodGet, Prefix+"/clusters", a.listClusters),
 		route(a, http.MethodGet, Prefix+"/nodes", a.listNodes),
 		route(a, http.MethodGet, Prefix+"/nodes/{name}", a.getNode),
+		route(a, http.MethodGet, Prefix+"/nodes/{name}/bundle", a.getNodeBundle),
 	}
 }
 
@@ -20,9 +21,12 @@ func (a *API) listClusters(r *request) (query.Page[query.ClusterStatus], error) 
 }
 
 func (a *API) listNodes(r *request) (page query.Page[query.NodeReport], err error) {
-	all, paging := r.Bool("all"), r.Paging()
+	all, suspect, paging := r.Bool("all"), r.Bool("suspect"), r.Paging()
 	if err := r.Err(); err != nil {
 		return page, err
+	}
+	if suspect {
+		return a.Service.SuspectNodes(r.Context(), r.Get("cluster"), paging)
 	}
 	return a.Service.Nodes(r.Context(), r.Get("cluster"), all, paging)
 }
@@ -30,4 +34,8 @@ func (a *API) listNodes(r *request) (page query.Page[query.NodeReport], err erro
 func (a *API) getNode(r *request) (query.Page[query.NodeHistory], error) {
 	histories, err := a.Service.Node(r.Context(), r.Get("cluster"), r.PathValue("name"))
 	return query.Page[query.NodeHistory]{Items: histories}, err
+}
+
+func (a *API) getNodeBundle(r *request) (query.NodeBundle, error) {
+	return a.Service.NodeBundle(r.Context(), r.Get("cluster"), r.PathValue("name"))
 }

@@ -1,8 +1,8 @@
 package query
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,29 +12,26 @@ import (
 	"inquest/internal/store"
 )
 
-// NodeReport is a node's state and, if it is out of service, what that has cost.
+// NodeReport is a node's state and, if it is out of service, what that fault has cost.
 type NodeReport struct {
 	Cluster string `json:"cluster"`
 	model.Node
-	// Jobs are those that the caller may see, of the JobCount whose verdicts suspect the node.
+	// Jobs are those that the caller may see, of the JobCount that the fault killed.
+	// A job's time is shared among its suspects.
 	Jobs          []string          `json:"jobs"`
 	VerdictIDs    []model.AttemptID `json:"verdict_ids"`
 	JobCount      int               `json:"job_count"`
 	NodeHoursLost float64           `json:"node_hours_lost"`
+	// Record is given for one node, and in a ranking.
+	Record *NodeRecord `json:"record,omitempty"`
 }
 
-// NodeHistory is a NodeReport with the node's events, newest first.
-type NodeHistory struct {
-	NodeReport
-	Events []model.NodeEvent `json:"events"`
+func newNodeReport(cluster string, node model.Node) NodeReport {
+	return NodeReport{Cluster: cluster, Node: node, Jobs: []string{}, VerdictIDs: []model.AttemptID{}}
 }
 
-const (
-	// costBefore is how long before a node was taken out of service its failures count as its cost.
-	costBefore    = 24 * time.Hour
-	maxSuspicions = 20_000
-	maxEvents     = 200
-)
+// costBefore is how long before a node left service a failure that no incident explains counts as its cost.
+const costBefore = 24 * time.Hour
 
 // Nodes lists the nodes that are down, drained or draining or, with all, every node.
 func (s *Service) Nodes(ctx context.Context, cluster string, all bool, paging Paging) (Page[NodeReport], error) {
@@ -51,14 +48,13 @@ func (s *Service) Nodes(ctx context.Context, cluster string, all bool, paging Pa
 		if err != nil {
 			return Page[NodeReport]{}, err
 		}
-		nodes = slices.DeleteFunc(nodes, func(n model.Node) bool { return !all && n.Class == model.ReasonPowerSaving })
-		costed, err := withCosts(ctx, cluster, nodes)
-		if err != nil {
-			return Page[NodeReport]{}, err
+		for _, node := range nodes {
+			if all || node.Class != model.ReasonPowerSaving {
+				reports = append(reports, newNodeReport(cluster.Name(), node))
+			}
 		}
-		reports = append(reports, costed...)
 	}
-	return PageOf(reports, paging)
+	return pageWithCosts(ctx, clusters, reports, paging)
 }
 
 // allNodes falls back on the nodes that events name, where no snapshot has listed them.
@@ -78,89 +74,71 @@ func allNodes(ctx context.Context, cluster *store.Cluster, out []model.Node) ([]
 	return out, err
 }
 
-func withCosts(ctx context.Context, cluster *store.Cluster, nodes []model.Node) ([]NodeReport, error) {
-	reports := make([]NodeReport, len(nodes))
+func pageWithCosts(ctx context.Context, clusters []*store.Cluster, reports []NodeReport, paging Paging) (Page[NodeReport], error) {
+	page, err := PageOf(reports, paging)
+	for i := 0; i < len(clusters) && err == nil; i++ {
+		err = addCosts(ctx, clusters[i], page.Items)
+	}
+	return page, err
+}
+
+// addCosts gives those of the reports that are of a cluster's faulty nodes their costs.
+func addCosts(ctx context.Context, cluster *store.Cluster, reports []NodeReport) error {
 	out := map[string]*NodeReport{}
-	var earliest time.Time
-	for i, node := range nodes {
-		reports[i] = NodeReport{Cluster: cluster.Name(), Node: node, Jobs: []string{}, VerdictIDs: []model.AttemptID{}}
-		if node.Availability != model.NodeInService {
-			if out[node.Name] = &reports[i]; earliest.IsZero() || node.Since.Before(earliest) {
-				earliest = node.Since
-			}
+	var first time.Time
+	for i := range reports {
+		if r := &reports[i]; r.Cluster == cluster.Name() && r.Availability != model.NodeInService && !r.Class.Planned() {
+			out[r.Name], first = r, earliest(cmp.Or(first, r.Since), r.Since)
 		}
 	}
 	if len(out) == 0 {
-		return reports, nil
+		return nil
 	}
-	suspicions, err := cluster.SuspectJobs(ctx, earliest.Add(-costBefore), maxSuspicions)
+	from := first.Add(-ReportSpan)
+	failures, failuresErr := cluster.SystemFailures(ctx, from, time.Time{})
+	incidents, incidentsErr := incidentsFor(ctx, &cluster.View, failures, first, time.Time{})
+	events, eventsErr := cluster.Downtimes(ctx, first.Add(-costBefore), time.Time{})
+	lastBack := map[string]time.Time{}
+	for _, event := range events {
+		if r := out[event.Node]; r != nil && !event.End.IsZero() && event.End.Before(r.Since.Add(-time.Minute)) {
+			lastBack[event.Node] = latest(lastBack[event.Node], event.End)
+		}
+	}
 	caller := access.CallerOf(ctx)
-	for _, s := range suspicions {
-		for _, name := range hostlist.Names(s.Suspects) {
-			report := out[name]
-			if report == nil || s.End.Before(report.Since.Add(-costBefore)) {
+	for _, f := range slices.Backward(failures) {
+		suspects := hostlist.Names(f.Suspects)
+		for _, name := range suspects {
+			r := out[name]
+			if r == nil || f.End.Before(lastBack[name]) || !r.explains(&f, incidents[f.Incident]) {
 				continue
 			}
-			report.JobCount++
-			report.NodeHoursLost += s.NodeHours
-			if caller.Sees(s.User) {
-				report.Jobs, report.VerdictIDs = append(report.Jobs, s.Job), append(report.VerdictIDs, s.ID)
+			r.JobCount++
+			r.NodeHoursLost += f.Usage.NodeSeconds / secondsPerHour / float64(len(suspects))
+			if caller.Sees(f.User) {
+				r.Jobs, r.VerdictIDs = append(r.Jobs, f.Job), append(r.VerdictIDs, f.ID)
 			}
 		}
 	}
-	return reports, err
+	for _, r := range out {
+		r.NodeHoursLost = rounded(r.NodeHoursLost)
+	}
+	return cmp.Or(failuresErr, incidentsErr, eventsErr)
 }
 
-// Node returns a node's history, in each cluster that has a node of that name.
-func (s *Service) Node(ctx context.Context, cluster, name string) ([]NodeHistory, error) {
-	clusters, err := s.Clusters(ctx, cluster)
-	if err != nil {
-		return nil, err
+// explains reports whether the fault for which the node is out is the one that killed a job on it.
+func (r *NodeReport) explains(f *store.SystemFailure, incident *model.Incident) bool {
+	named := (&model.NodeEvent{Reason: r.Reason, Class: r.Class}).Fault()
+	// A dying node kills in these ways, whatever broke in it.
+	general := f.Cause == model.CauseNodeFailure || f.Cause == model.CauseLaunch || f.Cause == model.CauseHardware
+	fits := named == "" || named == f.Cause || named == model.CauseHardware || general
+	switch {
+	case incident == nil:
+		return fits && !f.End.Before(r.Since.Add(-costBefore))
+	case incident.ResolvedAt != nil && incident.ResolvedAt.Before(r.Since):
+		return false
+	case ownIncident(incident):
+		return true
+	default:
+		return named == incident.Cause || named == "" && r.Since.Sub(incident.FirstSeen).Abs() <= drainSlack*time.Second
 	}
-	var histories []NodeHistory
-	for _, cluster := range clusters {
-		history, err := historyOf(ctx, cluster, name)
-		if err == nil {
-			histories = append(histories, history)
-		} else if !errors.Is(err, store.ErrNotFound) {
-			return nil, err
-		}
-	}
-	if len(histories) == 0 {
-		return nil, Refuse(NotFound, "nothing is known of a node %q", name)
-	}
-	return histories, nil
-}
-
-func historyOf(ctx context.Context, cluster *store.Cluster, name string) (NodeHistory, error) {
-	events, err := cluster.EventsOfNode(ctx, name, maxEvents)
-	if err != nil {
-		return NodeHistory{}, err
-	}
-	node, err := cluster.Node(ctx, name)
-	if errors.Is(err, store.ErrNotFound) && len(events) > 0 {
-		if node, err = (model.Node{Name: name, Availability: model.NodeInService}), nil; events[0].End.IsZero() {
-			node = events[0].AsNode()
-		}
-	}
-	if err != nil {
-		return NodeHistory{}, err
-	}
-	reports, err := withCosts(ctx, cluster, []model.Node{node})
-	return NodeHistory{NodeReport: reports[0], Events: withoutEchoes(events)}, err
-}
-
-// withoutEchoes drops the recorded events that an observed one describes too.
-// The observed one has the true time and user of a drain.
-func withoutEchoes(events []model.NodeEvent) []model.NodeEvent {
-	kept := []model.NodeEvent{}
-	for _, event := range events {
-		if event.Observed || !slices.ContainsFunc(events, func(seen model.NodeEvent) bool {
-			return seen.Observed && seen.Reason == event.Reason && !event.Start.Before(seen.Start.Add(-time.Minute)) &&
-				(seen.End.IsZero() || event.Start.Before(seen.End))
-		}) {
-			kept = append(kept, event)
-		}
-	}
-	return kept
 }
