@@ -67,14 +67,25 @@ func Report(to io.Writer, r *query.Report, only Section, zone *time.Location) er
 			continue
 		}
 		for _, table := range Tables(r, section, zone) {
-			if more := max(len(table.Rows), JobsIn(r, section)) - ShownLines; only == "" && more > 0 && section != SectionCause && section != SectionTrend {
-				table.Rows = table.Rows[:min(ShownLines, len(table.Rows))]
-				table.Notes = append(table.Notes, fmt.Sprintf("and %s more; --section %s lists them", number(more), section))
+			if only == "" {
+				if more := CutShort(r, section, &table); more > 0 {
+					table.Notes = append(table.Notes, fmt.Sprintf("and %s more; --section %s lists them", number(more), section))
+				}
 			}
 			table.Write(w)
 		}
 	}
 	return w.Flush()
+}
+
+// CutShort keeps the first ShownLines of a section that can be long, and returns how many it leaves out.
+func CutShort(r *query.Report, section Section, table *Table) (more int) {
+	if section == SectionCause || section == SectionTrend || section == SectionReliability {
+		return 0
+	}
+	all := max(len(table.Rows), jobsIn(r, section))
+	table.Rows = table.Rows[:min(ShownLines, len(table.Rows))]
+	return all - len(table.Rows)
 }
 
 // Subject says whose jobs a report covers.

@@ -16,8 +16,8 @@ func refundsOf(r *query.Report, section Section) []query.Refund {
 	return map[Section][]query.Refund{SectionRefund: r.Refunds, SectionClaimed: r.Claimed, SectionPaid: r.Paid}[section]
 }
 
-// JobsIn counts the jobs of a section that lists jobs, those that the report left out too.
-func JobsIn(r *query.Report, section Section) int {
+// jobsIn counts the jobs of a section that lists jobs, those that the report left out too.
+func jobsIn(r *query.Report, section Section) int {
 	return map[Section]int{SectionRefund: r.Refundable.Failures, SectionClaimed: r.ClaimedSum.Failures, SectionPaid: r.PaidSum.Failures}[section]
 }
 

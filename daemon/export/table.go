@@ -43,7 +43,7 @@ func columns(texts []string, numbers ...string) (all []render.Column) {
 func (t *Table) add(cells ...string) { t.Rows = append(t.Rows, Row{Cells: cells}) }
 
 // SeveralClusters reports whether the rows need a column for their cluster.
-func (t *Table) SeveralClusters() bool {
+func (t Table) SeveralClusters() bool {
 	return slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Cluster != t.Rows[0].Cluster })
 }
 

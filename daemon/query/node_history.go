@@ -81,7 +81,9 @@ func (s *Service) historyOf(ctx context.Context, cluster *store.Cluster, name st
 		incident.Evidence, incident.Actions = []model.Evidence{}, []model.IncidentAction{}
 		h.Incidents = append(h.Incidents, *incident)
 	}
-	slices.SortFunc(h.Incidents, func(a, b model.Incident) int { return cmp.Or(b.FirstSeen.Compare(a.FirstSeen), cmp.Compare(b.ID, a.ID)) })
+	slices.SortFunc(h.Incidents, func(a, b model.Incident) int {
+		return cmp.Or(b.FirstSeen.Compare(a.FirstSeen), cmp.Compare(b.ID, a.ID))
+	})
 	h.buildTimeline(ctx, faults.of(name).killed, signals)
 	if !listed && len(h.Timeline)+len(h.Switches)+h.Record.Jobs == 0 {
 		return h, store.ErrNotFound

@@ -35,7 +35,6 @@ type NodeRecord struct {
 	ExpectedKilled   float64 `json:"expected_killed"`
 	// Repair is null if it has not come back from a fault.
 	Repair *Repair `json:"repair"`
-
 }
 
 // Repair is how a node has fared since it last came back from a fault.

@@ -76,7 +76,9 @@ func (h *NodeHistory) readLines(ctx context.Context, cluster *store.Cluster, rul
 	})
 	slices.SortStableFunc(h.lines, func(a, b hardwareLine) int { return a.Time.Compare(b.Time) })
 	h.Hardware = foldLines(h.lines, 1<<62, access.CallerOf(ctx).SeesAll())
-	slices.SortStableFunc(h.Hardware, func(a, b DeviceErrors) int { return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Device, b.Device)) })
+	slices.SortStableFunc(h.Hardware, func(a, b DeviceErrors) int {
+		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Device, b.Device))
+	})
 	return err
 }
 
