@@ -32,8 +32,8 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	golang.org/x/time v0.16.0
-	mvdan.cc/sh/v3 v3.13.1
 	gonum.org/v1/gonum v0.18.0
+	mvdan.cc/sh/v3 v3.13.1
 	pgregory.net/rapid v1.3.0
 )
 

@@ -11,7 +11,6 @@ func (a *API) incidentRoutes() []Route {
 	routes := []Route{
 		route(a, http.MethodGet, Prefix+"/incidents", a.listIncidents),
 		route(a, http.MethodGet, Prefix+"/incidents/{id}", a.getIncident),
-		route(a, http.MethodGet, Prefix+"/report", a.getReport),
 	}
 	for _, action := range model.Actions() {
 		routes = append(routes, route(a, http.MethodPost, Prefix+"/incidents/{id}/"+string(action), func(r *request) (query.Incident, error) {
@@ -56,12 +55,4 @@ func (a *API) act(r *request, action model.Action) (query.Incident, error) {
 		return query.Incident{}, err
 	}
 	return a.Service.Act(r.Context(), r.Get("cluster"), id, action, body.Note)
-}
-
-func (a *API) getReport(r *request) (query.Report, error) {
-	period := r.Period()
-	if err := r.Err(); err != nil {
-		return query.Report{}, err
-	}
-	return a.Service.Report(r.Context(), r.Get("cluster"), period)
 }

@@ -26,10 +26,20 @@ components:
       in: query
       name: blame
       schema: {type: string}
+    by:
+      description: 'The step of the trend: day, week or month'
+      in: query
+      name: by
+      schema: {type: string}
     cause:
       description: Only this cause
       in: query
       name: cause
+      schema: {type: string}
+    checkpoint_time:
+      description: 'How long a checkpoint takes: 5m'
+      in: query
+      name: checkpoint_time
       schema: {type: string}
     cluster:
       description: Only this cluster
@@ -45,6 +55,11 @@ components:
       description: Only this incident's victims
       in: query
       name: incident
+      schema: {type: integer}
+    jobs:
+      description: List at most this many jobs of each kind; the sums still cover all
+      in: query
+      name: jobs
       schema: {type: integer}
     kind:
       description: switch, link, node, outage or service
@@ -66,6 +81,11 @@ components:
       in: query
       name: node
       schema: {type: string}
+    nodes:
+      description: The size of the job that the checkpoint interval is for
+      in: query
+      name: nodes
+      schema: {type: integer}
     open:
       description: Only those that are still open
       in: query
@@ -75,6 +95,11 @@ components:
       description: Only this partition's or queue's jobs
       in: query
       name: partition
+      schema: {type: string}
+    restart_time:
+      description: 'How long a restart takes: 10m'
+      in: query
+      name: restart_time
       schema: {type: string}
     since:
       description: RFC 3339, a date or time in UTC, or a length of time before now, such as 7d
@@ -86,6 +111,11 @@ components:
       in: query
       name: state
       schema: {type: string}
+    suspect:
+      description: The nodes with a record of faults, in service or not, the worst first
+      in: query
+      name: suspect
+      schema: {type: boolean}
     until:
       description: RFC 3339, a date or time in UTC, or a length of time before now, such as 7d
       in: query
@@ -290,6 +320,170 @@ components:
         secret: {type: string}
         user: {type: string}
       type: object
+    NodeBundle:
+      properties:
+        address: {type: string}
+        availability: {type: string}
+        by: {type: string}
+        class: {type: string}
+        cluster: {type: string}
+        cpus: {type: integer}
+        events:
+          items:
+            properties:
+              availability: {type: string}
+              by: {type: string}
+              class: {type: string}
+              end: {format: date-time, type: string}
+              node: {type: string}
+              observed: {type: boolean}
+              reason: {type: string}
+              start: {format: date-time, type: string}
+              state: {type: string}
+            type: object
+          type: array
+        gpus: {type: integer}
+        hardware:
+          items:
+            properties:
+              class: {type: string}
+              count: {type: integer}
+              device: {type: string}
+              first: {format: date-time, type: string}
+              last: {format: date-time, type: string}
+              line: {type: string}
+              meaning: {type: string}
+              rule: {type: string}
+              xid: {type: string}
+            type: object
+          type: array
+        incidents:
+          items:
+            properties:
+              account_count: {type: integer}
+              actions:
+                items:
+                  properties:
+                    action: {type: string}
+                    at: {format: date-time, type: string}
+                    by: {type: string}
+                    note: {type: string}
+                  type: object
+                type: array
+              cause: {type: string}
+              cluster: {type: string}
+              confidence: {type: string}
+              detected_at: {format: date-time, type: string}
+              evidence:
+                items:
+                  properties:
+                    file: {type: string}
+                    line: {format: int64, type: integer}
+                    node: {type: string}
+                    rule: {type: string}
+                    source: {type: string}
+                    text: {type: string}
+                    time: {format: date-time, type: string}
+                  type: object
+                type: array
+              first_seen: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {format: int64, type: integer}
+              job_count: {type: integer}
+              jobs:
+                items: {type: string}
+                type: array
+              kind: {type: string}
+              merged_into: {format: int64, nullable: true, type: integer}
+              name: {type: string}
+              node_hours_lost: {format: double, type: number}
+              nodes: {type: string}
+              resolved_at: {format: date-time, nullable: true, type: string}
+              revision: {type: integer}
+              signature: {type: string}
+              status: {type: string}
+              summary: {type: string}
+              updated_at: {format: date-time, type: string}
+              user_count: {type: integer}
+              verdict_ids:
+                items: {type: string}
+                type: array
+            type: object
+          type: array
+        job_count: {type: integer}
+        jobs:
+          items: {type: string}
+          type: array
+        lines:
+          items:
+            properties:
+              count: {type: integer}
+              last: {format: date-time, type: string}
+              text: {type: string}
+              time: {format: date-time, type: string}
+            type: object
+          type: array
+        made: {format: date-time, type: string}
+        memory: {format: int64, type: integer}
+        name: {type: string}
+        node_hours_lost: {format: double, type: number}
+        partitions:
+          items: {type: string}
+          type: array
+        reason: {type: string}
+        record:
+          nullable: true
+          properties:
+            expected_failures: {format: double, type: number}
+            expected_killed: {format: double, type: number}
+            failures: {type: integer}
+            faults: {type: integer}
+            job_hours: {format: double, type: number}
+            jobs: {type: integer}
+            killed:
+              properties:
+                failures: {type: integer}
+                gpu_hours_lost: {format: double, type: number}
+                node_hours_lost: {format: double, type: number}
+              type: object
+            last_fault: {format: date-time, nullable: true, type: string}
+            reasons:
+              items: {type: string}
+              type: array
+            repair:
+              nullable: true
+              properties:
+                at: {format: date-time, type: string}
+                clean: {type: boolean}
+                faults: {type: integer}
+                jobs: {nullable: true, type: integer}
+                killed: {type: integer}
+              type: object
+            since: {format: date-time, type: string}
+            standing: {type: string}
+          type: object
+        since: {format: date-time, type: string}
+        state: {type: string}
+        switches:
+          items: {type: string}
+          type: array
+        timeline:
+          items:
+            properties:
+              by: {type: string}
+              incident: {format: int64, type: integer}
+              job: {type: string}
+              kind: {type: string}
+              text: {type: string}
+              time: {format: date-time, type: string}
+              verdict_id: {type: string}
+            type: object
+          type: array
+        timeline_count: {type: integer}
+        verdict_ids:
+          items: {type: string}
+          type: array
+      type: object
     NodeHistory:
       properties:
         address: {type: string}
@@ -313,6 +507,73 @@ components:
             type: object
           type: array
         gpus: {type: integer}
+        hardware:
+          items:
+            properties:
+              class: {type: string}
+              count: {type: integer}
+              device: {type: string}
+              first: {format: date-time, type: string}
+              last: {format: date-time, type: string}
+              line: {type: string}
+              meaning: {type: string}
+              rule: {type: string}
+              xid: {type: string}
+            type: object
+          type: array
+        incidents:
+          items:
+            properties:
+              account_count: {type: integer}
+              actions:
+                items:
+                  properties:
+                    action: {type: string}
+                    at: {format: date-time, type: string}
+                    by: {type: string}
+                    note: {type: string}
+                  type: object
+                type: array
+              cause: {type: string}
+              cluster: {type: string}
+              confidence: {type: string}
+              detected_at: {format: date-time, type: string}
+              evidence:
+                items:
+                  properties:
+                    file: {type: string}
+                    line: {format: int64, type: integer}
+                    node: {type: string}
+                    rule: {type: string}
+                    source: {type: string}
+                    text: {type: string}
+                    time: {format: date-time, type: string}
+                  type: object
+                type: array
+              first_seen: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {format: int64, type: integer}
+              job_count: {type: integer}
+              jobs:
+                items: {type: string}
+                type: array
+              kind: {type: string}
+              merged_into: {format: int64, nullable: true, type: integer}
+              name: {type: string}
+              node_hours_lost: {format: double, type: number}
+              nodes: {type: string}
+              resolved_at: {format: date-time, nullable: true, type: string}
+              revision: {type: integer}
+              signature: {type: string}
+              status: {type: string}
+              summary: {type: string}
+              updated_at: {format: date-time, type: string}
+              user_count: {type: integer}
+              verdict_ids:
+                items: {type: string}
+                type: array
+            type: object
+          type: array
         job_count: {type: integer}
         jobs:
           items: {type: string}
@@ -324,8 +585,55 @@ components:
           items: {type: string}
           type: array
         reason: {type: string}
+        record:
+          nullable: true
+          properties:
+            expected_failures: {format: double, type: number}
+            expected_killed: {format: double, type: number}
+            failures: {type: integer}
+            faults: {type: integer}
+            job_hours: {format: double, type: number}
+            jobs: {type: integer}
+            killed:
+              properties:
+                failures: {type: integer}
+                gpu_hours_lost: {format: double, type: number}
+                node_hours_lost: {format: double, type: number}
+              type: object
+            last_fault: {format: date-time, nullable: true, type: string}
+            reasons:
+              items: {type: string}
+              type: array
+            repair:
+              nullable: true
+              properties:
+                at: {format: date-time, type: string}
+                clean: {type: boolean}
+                faults: {type: integer}
+                jobs: {nullable: true, type: integer}
+                killed: {type: integer}
+              type: object
+            since: {format: date-time, type: string}
+            standing: {type: string}
+          type: object
         since: {format: date-time, type: string}
         state: {type: string}
+        switches:
+          items: {type: string}
+          type: array
+        timeline:
+          items:
+            properties:
+              by: {type: string}
+              incident: {format: int64, type: integer}
+              job: {type: string}
+              kind: {type: string}
+              text: {type: string}
+              time: {format: date-time, type: string}
+              verdict_id: {type: string}
+            type: object
+          type: array
+        timeline_count: {type: integer}
         verdict_ids:
           items: {type: string}
           type: array
@@ -350,6 +658,37 @@ components:
           items: {type: string}
           type: array
         reason: {type: string}
+        record:
+          nullable: true
+          properties:
+            expected_failures: {format: double, type: number}
+            expected_killed: {format: double, type: number}
+            failures: {type: integer}
+            faults: {type: integer}
+            job_hours: {format: double, type: number}
+            jobs: {type: integer}
+            killed:
+              properties:
+                failures: {type: integer}
+                gpu_hours_lost: {format: double, type: number}
+                node_hours_lost: {format: double, type: number}
+              type: object
+            last_fault: {format: date-time, nullable: true, type: string}
+            reasons:
+              items: {type: string}
+              type: array
+            repair:
+              nullable: true
+              properties:
+                at: {format: date-time, type: string}
+                clean: {type: boolean}
+                faults: {type: integer}
+                jobs: {nullable: true, type: integer}
+                killed: {type: integer}
+              type: object
+            since: {format: date-time, type: string}
+            standing: {type: string}
+          type: object
         since: {format: date-time, type: string}
         state: {type: string}
         verdict_ids:
@@ -377,6 +716,189 @@ components:
           type: array
         count: {type: integer}
       type: object
+    Refunds:
+      properties:
+        account: {type: string}
+        claimed:
+          items:
+            properties:
+              account: {type: string}
+              billing_hours: {format: double, nullable: true, type: number}
+              cause: {type: string}
+              cluster: {type: string}
+              end: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {type: string}
+              incident: {format: int64, nullable: true, type: integer}
+              job: {type: string}
+              node_hours_lost: {format: double, type: number}
+              paid:
+                nullable: true
+                properties:
+                  at: {format: date-time, type: string}
+                  by: {type: string}
+                  note: {type: string}
+                type: object
+              user: {type: string}
+            type: object
+          type: array
+        claimed_total:
+          properties:
+            billing_hours: {format: double, type: number}
+            by_account:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            by_account_and_incident:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+            without_billing: {type: integer}
+          type: object
+        clusters:
+          items: {type: string}
+          type: array
+        incident: {format: int64, type: integer}
+        paid:
+          items:
+            properties:
+              account: {type: string}
+              billing_hours: {format: double, nullable: true, type: number}
+              cause: {type: string}
+              cluster: {type: string}
+              end: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {type: string}
+              incident: {format: int64, nullable: true, type: integer}
+              job: {type: string}
+              node_hours_lost: {format: double, type: number}
+              paid:
+                nullable: true
+                properties:
+                  at: {format: date-time, type: string}
+                  by: {type: string}
+                  note: {type: string}
+                type: object
+              user: {type: string}
+            type: object
+          type: array
+        paid_total:
+          properties:
+            billing_hours: {format: double, type: number}
+            by_account:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            by_account_and_incident:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+            without_billing: {type: integer}
+          type: object
+        partition: {type: string}
+        refundable:
+          properties:
+            billing_hours: {format: double, type: number}
+            by_account:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            by_account_and_incident:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+            without_billing: {type: integer}
+          type: object
+        refunds:
+          items:
+            properties:
+              account: {type: string}
+              billing_hours: {format: double, nullable: true, type: number}
+              cause: {type: string}
+              cluster: {type: string}
+              end: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {type: string}
+              incident: {format: int64, nullable: true, type: integer}
+              job: {type: string}
+              node_hours_lost: {format: double, type: number}
+              paid:
+                nullable: true
+                properties:
+                  at: {format: date-time, type: string}
+                  by: {type: string}
+                  note: {type: string}
+                type: object
+              user: {type: string}
+            type: object
+          type: array
+        since: {format: date-time, type: string}
+        until: {format: date-time, type: string}
+        user: {type: string}
+      type: object
     Refusal:
       properties:
         at: {format: date-time, type: string}
@@ -390,15 +912,26 @@ components:
       type: object
     Report:
       properties:
+        account: {type: string}
         attempts: {type: integer}
         by_account:
           items:
             properties:
+              attempts: {type: integer}
               cluster: {type: string}
               failures: {type: integer}
               gpu_hours_lost: {format: double, type: number}
               incident: {format: int64, type: integer}
+              interruptions: {type: integer}
+              interruptions_per_1000_node_days:
+                properties:
+                  high: {format: double, nullable: true, type: number}
+                  low: {format: double, nullable: true, type: number}
+                  value: {format: double, nullable: true, type: number}
+                type: object
               name: {type: string}
+              node_days: {format: double, type: number}
+              node_hours: {format: double, type: number}
               node_hours_lost: {format: double, type: number}
               system:
                 properties:
@@ -411,11 +944,21 @@ components:
         by_blame:
           items:
             properties:
+              attempts: {type: integer}
               cluster: {type: string}
               failures: {type: integer}
               gpu_hours_lost: {format: double, type: number}
               incident: {format: int64, type: integer}
+              interruptions: {type: integer}
+              interruptions_per_1000_node_days:
+                properties:
+                  high: {format: double, nullable: true, type: number}
+                  low: {format: double, nullable: true, type: number}
+                  value: {format: double, nullable: true, type: number}
+                type: object
               name: {type: string}
+              node_days: {format: double, type: number}
+              node_hours: {format: double, type: number}
               node_hours_lost: {format: double, type: number}
               system:
                 properties:
@@ -428,11 +971,21 @@ components:
         by_cause:
           items:
             properties:
+              attempts: {type: integer}
               cluster: {type: string}
               failures: {type: integer}
               gpu_hours_lost: {format: double, type: number}
               incident: {format: int64, type: integer}
+              interruptions: {type: integer}
+              interruptions_per_1000_node_days:
+                properties:
+                  high: {format: double, nullable: true, type: number}
+                  low: {format: double, nullable: true, type: number}
+                  value: {format: double, nullable: true, type: number}
+                type: object
               name: {type: string}
+              node_days: {format: double, type: number}
+              node_hours: {format: double, type: number}
               node_hours_lost: {format: double, type: number}
               system:
                 properties:
@@ -445,11 +998,48 @@ components:
         by_incident:
           items:
             properties:
+              attempts: {type: integer}
               cluster: {type: string}
               failures: {type: integer}
               gpu_hours_lost: {format: double, type: number}
               incident: {format: int64, type: integer}
+              interruptions: {type: integer}
+              interruptions_per_1000_node_days:
+                properties:
+                  high: {format: double, nullable: true, type: number}
+                  low: {format: double, nullable: true, type: number}
+                  value: {format: double, nullable: true, type: number}
+                type: object
               name: {type: string}
+              node_days: {format: double, type: number}
+              node_hours: {format: double, type: number}
+              node_hours_lost: {format: double, type: number}
+              system:
+                properties:
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  node_hours_lost: {format: double, type: number}
+                type: object
+            type: object
+          type: array
+        by_partition:
+          items:
+            properties:
+              attempts: {type: integer}
+              cluster: {type: string}
+              failures: {type: integer}
+              gpu_hours_lost: {format: double, type: number}
+              incident: {format: int64, type: integer}
+              interruptions: {type: integer}
+              interruptions_per_1000_node_days:
+                properties:
+                  high: {format: double, nullable: true, type: number}
+                  low: {format: double, nullable: true, type: number}
+                  value: {format: double, nullable: true, type: number}
+                type: object
+              name: {type: string}
+              node_days: {format: double, type: number}
+              node_hours: {format: double, type: number}
               node_hours_lost: {format: double, type: number}
               system:
                 properties:
@@ -463,6 +1053,7 @@ components:
           items:
             properties:
               account: {type: string}
+              billing_hours: {format: double, nullable: true, type: number}
               cause: {type: string}
               cluster: {type: string}
               end: {format: date-time, type: string}
@@ -471,26 +1062,71 @@ components:
               incident: {format: int64, nullable: true, type: integer}
               job: {type: string}
               node_hours_lost: {format: double, type: number}
+              paid:
+                nullable: true
+                properties:
+                  at: {format: date-time, type: string}
+                  by: {type: string}
+                  note: {type: string}
+                type: object
               user: {type: string}
             type: object
           type: array
+        claimed_total:
+          properties:
+            billing_hours: {format: double, type: number}
+            by_account:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            by_account_and_incident:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+            without_billing: {type: integer}
+          type: object
         clusters:
           items: {type: string}
           type: array
         failures: {type: integer}
         gpu_hours_lost: {format: double, type: number}
+        incident: {format: int64, type: integer}
+        interruptions: {type: integer}
+        interruptions_per_1000_node_days:
+          properties:
+            high: {format: double, nullable: true, type: number}
+            low: {format: double, nullable: true, type: number}
+            value: {format: double, nullable: true, type: number}
+          type: object
+        node_days: {format: double, type: number}
         node_hours: {format: double, type: number}
         node_hours_lost: {format: double, type: number}
-        refundable:
-          properties:
-            failures: {type: integer}
-            gpu_hours_lost: {format: double, type: number}
-            node_hours_lost: {format: double, type: number}
-          type: object
-        refunds:
+        paid:
           items:
             properties:
               account: {type: string}
+              billing_hours: {format: double, nullable: true, type: number}
               cause: {type: string}
               cluster: {type: string}
               end: {format: date-time, type: string}
@@ -499,15 +1135,311 @@ components:
               incident: {format: int64, nullable: true, type: integer}
               job: {type: string}
               node_hours_lost: {format: double, type: number}
+              paid:
+                nullable: true
+                properties:
+                  at: {format: date-time, type: string}
+                  by: {type: string}
+                  note: {type: string}
+                type: object
               user: {type: string}
             type: object
           type: array
+        paid_total:
+          properties:
+            billing_hours: {format: double, type: number}
+            by_account:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            by_account_and_incident:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+            without_billing: {type: integer}
+          type: object
+        partition: {type: string}
+        refundable:
+          properties:
+            billing_hours: {format: double, type: number}
+            by_account:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            by_account_and_incident:
+              items:
+                properties:
+                  account: {type: string}
+                  billing_hours: {format: double, type: number}
+                  cluster: {type: string}
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  incident: {format: int64, type: integer}
+                  node_hours_lost: {format: double, type: number}
+                  without_billing: {type: integer}
+                type: object
+              type: array
+            failures: {type: integer}
+            gpu_hours_lost: {format: double, type: number}
+            node_hours_lost: {format: double, type: number}
+            without_billing: {type: integer}
+          type: object
+        refunds:
+          items:
+            properties:
+              account: {type: string}
+              billing_hours: {format: double, nullable: true, type: number}
+              cause: {type: string}
+              cluster: {type: string}
+              end: {format: date-time, type: string}
+              gpu_hours_lost: {format: double, type: number}
+              id: {type: string}
+              incident: {format: int64, nullable: true, type: integer}
+              job: {type: string}
+              node_hours_lost: {format: double, type: number}
+              paid:
+                nullable: true
+                properties:
+                  at: {format: date-time, type: string}
+                  by: {type: string}
+                  note: {type: string}
+                type: object
+              user: {type: string}
+            type: object
+          type: array
+        reliability:
+          properties:
+            attempts: {type: integer}
+            availability:
+              nullable: true
+              properties:
+                node_hours: {format: double, type: number}
+                nodes: {type: integer}
+                planned_node_hours: {format: double, type: number}
+                planned_share: {format: double, type: number}
+                share: {format: double, type: number}
+                unplanned_node_hours: {format: double, type: number}
+                unplanned_share: {format: double, type: number}
+              type: object
+            by_size:
+              items:
+                properties:
+                  attempts: {type: integer}
+                  interruptions: {type: integer}
+                  max_nodes: {type: integer}
+                  mean_nodes: {format: double, type: number}
+                  min_nodes: {type: integer}
+                  mtbf_hours:
+                    properties:
+                      high: {format: double, nullable: true, type: number}
+                      low: {format: double, nullable: true, type: number}
+                      value: {format: double, nullable: true, type: number}
+                    type: object
+                  projected_mtbf_hours:
+                    properties:
+                      high: {format: double, nullable: true, type: number}
+                      low: {format: double, nullable: true, type: number}
+                      value: {format: double, nullable: true, type: number}
+                    type: object
+                  run_hours: {format: double, type: number}
+                type: object
+              type: array
+            checkpoint:
+              nullable: true
+              properties:
+                basis: {type: string}
+                efficiency: {format: double, type: number}
+                interval_seconds: {format: double, type: number}
+                mtbf_hours: {format: double, type: number}
+                nodes: {type: integer}
+                restart_seconds: {format: double, type: number}
+                write_seconds: {format: double, type: number}
+              type: object
+            coverage:
+              items:
+                properties:
+                  cluster: {type: string}
+                  jobs: {format: double, type: number}
+                  node_events: {format: double, type: number}
+                  node_logs: {format: double, type: number}
+                  since: {format: date-time, type: string}
+                  until: {format: date-time, type: string}
+                type: object
+              type: array
+            interruptions: {type: integer}
+            interruptions_per_1000_node_days:
+              properties:
+                high: {format: double, nullable: true, type: number}
+                low: {format: double, nullable: true, type: number}
+                value: {format: double, nullable: true, type: number}
+              type: object
+            node_days: {format: double, type: number}
+            node_hours: {format: double, type: number}
+            response:
+              properties:
+                detection:
+                  properties:
+                    incidents: {type: integer}
+                    longest_is_bound: {type: boolean}
+                    longest_seconds: {format: double, nullable: true, type: number}
+                    median_is_bound: {type: boolean}
+                    median_seconds: {format: double, nullable: true, type: number}
+                    waiting: {type: integer}
+                  type: object
+                drain:
+                  properties:
+                    incidents: {type: integer}
+                    longest_is_bound: {type: boolean}
+                    longest_seconds: {format: double, nullable: true, type: number}
+                    median_is_bound: {type: boolean}
+                    median_seconds: {format: double, nullable: true, type: number}
+                    waiting: {type: integer}
+                  type: object
+                repair:
+                  properties:
+                    incidents: {type: integer}
+                    longest_is_bound: {type: boolean}
+                    longest_seconds: {format: double, nullable: true, type: number}
+                    median_is_bound: {type: boolean}
+                    median_seconds: {format: double, nullable: true, type: number}
+                    waiting: {type: integer}
+                  type: object
+              type: object
+          type: object
         since: {format: date-time, type: string}
         system:
           properties:
             failures: {type: integer}
             gpu_hours_lost: {format: double, type: number}
             node_hours_lost: {format: double, type: number}
+          type: object
+        trend:
+          properties:
+            before:
+              nullable: true
+              properties:
+                attempts: {type: integer}
+                availability:
+                  nullable: true
+                  properties:
+                    node_hours: {format: double, type: number}
+                    nodes: {type: integer}
+                    planned_node_hours: {format: double, type: number}
+                    planned_share: {format: double, type: number}
+                    share: {format: double, type: number}
+                    unplanned_node_hours: {format: double, type: number}
+                    unplanned_share: {format: double, type: number}
+                  type: object
+                change:
+                  nullable: true
+                  properties:
+                    failure_share: {format: double, type: number}
+                    interruptions_per_1000_node_days: {format: double, nullable: true, type: number}
+                    system_share: {format: double, type: number}
+                  type: object
+                failures: {type: integer}
+                gpu_hours_lost: {format: double, type: number}
+                interruptions: {type: integer}
+                interruptions_per_1000_node_days:
+                  properties:
+                    high: {format: double, nullable: true, type: number}
+                    low: {format: double, nullable: true, type: number}
+                    value: {format: double, nullable: true, type: number}
+                  type: object
+                node_days: {format: double, type: number}
+                node_hours: {format: double, type: number}
+                node_hours_lost: {format: double, type: number}
+                since: {format: date-time, type: string}
+                system:
+                  properties:
+                    failures: {type: integer}
+                    gpu_hours_lost: {format: double, type: number}
+                    node_hours_lost: {format: double, type: number}
+                  type: object
+                until: {format: date-time, type: string}
+              type: object
+            change:
+              nullable: true
+              properties:
+                failure_share: {format: double, type: number}
+                interruptions_per_1000_node_days: {format: double, nullable: true, type: number}
+                system_share: {format: double, type: number}
+              type: object
+            periods:
+              items:
+                properties:
+                  attempts: {type: integer}
+                  availability:
+                    nullable: true
+                    properties:
+                      node_hours: {format: double, type: number}
+                      nodes: {type: integer}
+                      planned_node_hours: {format: double, type: number}
+                      planned_share: {format: double, type: number}
+                      share: {format: double, type: number}
+                      unplanned_node_hours: {format: double, type: number}
+                      unplanned_share: {format: double, type: number}
+                    type: object
+                  change:
+                    nullable: true
+                    properties:
+                      failure_share: {format: double, type: number}
+                      interruptions_per_1000_node_days: {format: double, nullable: true, type: number}
+                      system_share: {format: double, type: number}
+                    type: object
+                  failures: {type: integer}
+                  gpu_hours_lost: {format: double, type: number}
+                  interruptions: {type: integer}
+                  interruptions_per_1000_node_days:
+                    properties:
+                      high: {format: double, nullable: true, type: number}
+                      low: {format: double, nullable: true, type: number}
+                      value: {format: double, nullable: true, type: number}
+                    type: object
+                  node_days: {format: double, type: number}
+                  node_hours: {format: double, type: number}
+                  node_hours_lost: {format: double, type: number}
+                  since: {format: date-time, type: string}
+                  system:
+                    properties:
+                      failures: {type: integer}
+                      gpu_hours_lost: {format: double, type: number}
+                      node_hours_lost: {format: double, type: number}
+                    type: object
+                  until: {format: date-time, type: string}
+                type: object
+              type: array
+            step: {type: string}
           type: object
         unknown:
           properties:
@@ -528,11 +1460,21 @@ components:
         worst_nodes:
           items:
             properties:
+              attempts: {type: integer}
               cluster: {type: string}
               failures: {type: integer}
               gpu_hours_lost: {format: double, type: number}
               incident: {format: int64, type: integer}
+              interruptions: {type: integer}
+              interruptions_per_1000_node_days:
+                properties:
+                  high: {format: double, nullable: true, type: number}
+                  low: {format: double, nullable: true, type: number}
+                  value: {format: double, nullable: true, type: number}
+                type: object
               name: {type: string}
+              node_days: {format: double, type: number}
+              node_hours: {format: double, type: number}
               node_hours_lost: {format: double, type: number}
               system:
                 properties:
@@ -924,6 +1866,7 @@ paths:
         - {$ref: '#/components/parameters/limit'}
         - {$ref: '#/components/parameters/after'}
         - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/suspect'}
       responses:
         "200":
           content:
@@ -942,7 +1885,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: The nodes that are out of service
+      summary: The nodes that are out of service, or suspect
   /nodes/{name}:
     get:
       operationId: getNode
@@ -970,7 +1913,28 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: A node's history, in each cluster that has it
+      summary: A node's record and timeline, in each cluster that has it
+  /nodes/{name}/bundle:
+    get:
+      operationId: getNodeBundle
+      parameters:
+        - in: path
+          name: name
+          required: true
+          schema: {type: string}
+        - {$ref: '#/components/parameters/cluster'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeBundle'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: A node's record for its vendor, without users' names (helpdesk)
   /overrulings:
     delete:
       operationId: undoOverrulings
@@ -1035,6 +1999,79 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: Overrule every failure that passes the filters (admins)
+  /refunds:
+    get:
+      operationId: getRefunds
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/incident'}
+        - {$ref: '#/components/parameters/jobs'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Refunds'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: The jobs to refund, and their sums by account and incident
+  /refunds/paid:
+    delete:
+      operationId: markUnpaid
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/incident'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Refunds'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Mark refunds as unpaid, and return those that were paid (admins)
+    post:
+      operationId: markPaid
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/incident'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Note'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Refunds'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Mark refunds as paid, and return those that were not (admins)
   /refusals:
     get:
       operationId: listRefusals
@@ -1069,6 +2106,14 @@ paths:
         - {$ref: '#/components/parameters/since'}
         - {$ref: '#/components/parameters/until'}
         - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/incident'}
+        - {$ref: '#/components/parameters/jobs'}
+        - {$ref: '#/components/parameters/by'}
+        - {$ref: '#/components/parameters/nodes'}
+        - {$ref: '#/components/parameters/checkpoint_time'}
+        - {$ref: '#/components/parameters/restart_time'}
       responses:
         "200":
           content:
@@ -1080,7 +2125,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
-      summary: A period's failures and lost time
+      summary: A period's failures, lost time, reliability and refunds
   /silences:
     get:
       operationId: listSilences

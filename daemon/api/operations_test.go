@@ -20,6 +20,8 @@ const (
 	jobFilters = " all since until user account partition name state cause blame node incident"
 )
 
+const refunds = "cluster since until all partition account incident"
+
 var operations = map[string]operation{
 	"GET /clusters": {id: "listClusters", summary: "The clusters, and how fresh each source is", params: "cluster"},
 	"GET /verdicts": {
@@ -33,9 +35,14 @@ var operations = map[string]operation{
 	"POST /overrulings":                {"overruleMany", "Overrule every failure that passes the filters (admins)", "cluster dry_run" + jobFilters, reflect.TypeFor[query.Ruling]()},
 	"DELETE /overrulings":              {id: "undoOverrulings", summary: "Undo the overrulings of a batch, or those that pass the filters (admins)", params: "cluster dry_run batch" + jobFilters},
 	"GET /jobs/{job}":                  {id: "getJob", summary: "The verdicts on every attempt of a job, or task of an array", params: paged},
-	"GET /nodes":                       {id: "listNodes", summary: "The nodes that are out of service", params: paged + " all"},
-	"GET /nodes/{name}":                {id: "getNode", summary: "A node's history, in each cluster that has it", params: "cluster"},
-	"GET /report":                      {id: "getReport", summary: "A period's failures and lost time", params: "cluster since until all"},
+	"GET /nodes":                       {id: "listNodes", summary: "The nodes that are out of service, or suspect", params: paged + " all suspect"},
+	"GET /nodes/{name}":                {id: "getNode", summary: "A node's record and timeline, in each cluster that has it", params: "cluster"},
+	"GET /nodes/{name}/bundle":         {id: "getNodeBundle", summary: "A node's record for its vendor, without users' names (helpdesk)", params: "cluster"},
+
+	"GET /report":          {id: "getReport", summary: "A period's failures, lost time, reliability and refunds", params: refunds + " jobs by nodes checkpoint_time restart_time"},
+	"GET /refunds":         {id: "getRefunds", summary: "The jobs to refund, and their sums by account and incident", params: refunds + " jobs"},
+	"POST /refunds/paid":   {"markPaid", "Mark refunds as paid, and return those that were not (admins)", refunds, reflect.TypeFor[api.Note]()},
+	"DELETE /refunds/paid": {id: "markUnpaid", summary: "Mark refunds as unpaid, and return those that were paid (admins)", params: refunds},
 
 	"GET /incidents":                   {id: "listIncidents", summary: "Incidents: the open ones, and then the newest", params: paged + " since until kind open"},
 	"GET /incidents/{id}":              {id: "getIncident", summary: "One incident", params: "cluster"},
@@ -65,6 +72,13 @@ type parameter struct {
 const timeSyntax = "RFC 3339, a date or time in UTC, or a length of time before now, such as 7d"
 
 var parameters = map[string]parameter{
+	"suspect":         {"boolean", "The nodes with a record of faults, in service or not, the worst first", true},
+	"jobs":            {"integer", "List at most this many jobs of each kind; the sums still cover all", true},
+	"by":              {"string", "The step of the trend: day, week or month", true},
+	"nodes":           {"integer", "The size of the job that the checkpoint interval is for", true},
+	"checkpoint_time": {"string", "How long a checkpoint takes: 5m", true},
+	"restart_time":    {"string", "How long a restart takes: 10m", true},
+
 	"cluster":   {"string", "Only this cluster", true},
 	"limit":     {"integer", "Items on a page: 100, and at most 2000", true},
 	"after":     {"string", "The `next` of the page before", true},

@@ -110,7 +110,7 @@ func (s *site) frameOf(r *request, title string) frame {
 	f := frame{Title: title, Cluster: r.cluster, Scope: r.cluster, Query: r.Get("q"), Caller: r.caller, Now: r.Now, Version: s.Version, History: s.History}
 	f.Simulated = slices.Contains(r.clusters, sim.ClusterName) && cmp.Or(r.cluster, sim.ClusterName) == sim.ClusterName
 	section := "/"
-	for _, l := range []link{{Label: "Overview", URL: "/"}, {Label: "Incidents", URL: "/incidents"}, {Label: "Jobs", URL: "/jobs"}, {Label: "Nodes", URL: "/nodes"}, {Label: "Alerts", URL: "/alerts"}} {
+	for _, l := range []link{{Label: "Overview", URL: "/"}, {Label: "Incidents", URL: "/incidents"}, {Label: "Jobs", URL: "/jobs"}, {Label: "Nodes", URL: "/nodes"}, {Label: "Alerts", URL: "/alerts"}, {Label: "Report", URL: "/report"}} {
 		if l.URL == "/alerts" && !r.caller.SeesAll() {
 			continue
 		}

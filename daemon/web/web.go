@@ -77,6 +77,8 @@ func (s *site) pages() http.Handler {
 		"GET /alerts":                    s.alerts,
 		"POST /silences":                 s.addSilence,
 		"POST /silences/end":             s.endSilence,
+		"GET /report":                    s.report,
+		"GET /report.csv":                s.reportCSV,
 		"GET /search":                    s.search,
 		"/":                              noSuchPage,
 	} {

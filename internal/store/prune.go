@@ -36,7 +36,9 @@ func (c *Cluster) Prune(ctx context.Context, cutoff time.Time) (pruned int, err 
 		for i := range expired {
 			ids[i], ends[i] = expired[i].ID, model.Seconds(expired[i].End)
 		}
-		if err := c.Update(ctx, func(tx *Tx) error { return errors.Join(tx.deleteAttempts(ctx, ids), tx.markExpired(ctx, ends, true)) }); err != nil {
+		if err := c.Update(ctx, func(tx *Tx) error {
+			return errors.Join(tx.deleteAttempts(ctx, ids), tx.markExpired(ctx, ends, true), tx.deleteSummaries(ctx, period{ends[0], ends[len(ends)-1] + 1}))
+		}); err != nil {
 			return pruned, err
 		}
 		from, pruned = model.Seconds(expired[len(expired)-1].End), pruned+len(ids)
