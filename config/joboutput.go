@@ -14,6 +14,8 @@ type JobOutput struct {
 	Timeout Duration `yaml:"timeout"`
 	// ReadersPerMount caps the readers on one filesystem, stuck ones included.
 	ReadersPerMount int `yaml:"readers_per_mount"`
+	// StoppedAfter is the least silence after which a running job can count as stopped.
+	StoppedAfter Duration `yaml:"stopped_after"`
 }
 
 func defaultJobOutput() JobOutput {
@@ -24,6 +26,7 @@ func defaultJobOutput() JobOutput {
 		BytesPerFile:    64 << 20,
 		Timeout:         Duration(20 * time.Second),
 		ReadersPerMount: 4,
+		StoppedAfter:    Duration(time.Minute),
 	}
 }
 
@@ -40,6 +43,9 @@ func (c *JobOutput) validate(p *problems) {
 	}
 	if c.Timeout.Std() < time.Second {
 		p.add("job_output.timeout", "must be at least 1s")
+	}
+	if c.StoppedAfter.Std() < 5*time.Second {
+		p.add("job_output.stopped_after", "must be at least 5s")
 	}
 	if c.ReadersPerMount < 1 {
 		p.add("job_output.readers_per_mount", "must be at least 1")

@@ -33,7 +33,8 @@ type Collector struct {
 	now     func() time.Time
 	zone    *time.Location // in which the commands print
 
-	sizes hostSizes
+	sizes   hostSizes
+	waiting model.WaitingSet
 
 	mutex sync.Mutex
 	name  string // LSF's own for the cluster, once known
@@ -118,10 +119,14 @@ func (c *Collector) has(program string) bool {
 }
 
 func (c *Collector) run(ctx context.Context, program string, args ...string) (string, error) {
-	text, _, err := command.Output(ctx, c.runner, command.Call{
+	text, _, err := command.Output(ctx, c.runner, c.call(program, args...))
+	return text, err
+}
+
+func (c *Collector) call(program string, args ...string) command.Call {
+	return command.Call{
 		Program: filepath.Join(c.site.binDir, program), Args: args, Timeout: commandTimeout,
 		Env:   []string{"LSF_ENVDIR=" + c.site.envDir, "LSB_NTRIES=1", "LSB_DISPLAY_YEAR=Y", "LC_ALL=C"},
-		Unset: []string{"LSB_BHOSTS_FORMAT", "LSB_BJOBS_FORMAT"},
-	})
-	return text, err
+		Unset: []string{"LSB_BHOSTS_FORMAT", "LSB_BJOBS_FORMAT", "LSB_BJOBS_PENDREASON_LEVEL"},
+	}
 }

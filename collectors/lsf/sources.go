@@ -104,6 +104,8 @@ type liveSource struct {
 	collector *Collector
 	cluster   string
 	next      time.Time
+	// askJSON is when to try again a bjobs that has no -json.
+	askJSON time.Time
 }
 
 func (*liveSource) Name() string { return "lsf-live" }
@@ -113,13 +115,18 @@ func (s *liveSource) Poll(ctx context.Context, poll model.Poll) (model.Progress,
 	if poll.Now.Before(s.next) {
 		return done, nil
 	}
-	running, err := s.collector.askJobs(ctx, s.cluster, poll.Now, "-u", "all", "-r")
-	if errors.Is(err, errOldBjobs) { // no fault: check says what is missed
-		s.next = poll.Now.Add(24 * time.Hour)
-		return done, nil
-	} else if err != nil {
-		return model.Progress{}, err
+	var facts model.Facts
+	var err error
+	if !poll.Now.Before(s.askJSON) {
+		facts, err = s.collector.askJobs(ctx, s.cluster, poll.Now, "-u", "all", "-r")
+		facts.Live, facts.Attempts = &model.LiveJobs{At: poll.Now, Attempts: facts.Attempts}, nil
 	}
-	s.next = poll.Now.Add(commandPause)
-	return done, poll.Emit(model.Facts{Live: &model.LiveJobs{At: poll.Now, Attempts: running.Attempts}, Skipped: running.Skipped})
+	if errors.Is(err, errOldBjobs) { // no fault: check says what is missed
+		facts.Live, s.askJSON = nil, poll.Now.Add(24*time.Hour)
+	} else if err != nil {
+		return model.Progress{}, errors.Join(err, poll.Emit(model.Facts{Queue: &model.Queue{At: poll.Now, Failure: err.Error()}}))
+	}
+	waiting := s.collector.listQueue(ctx, s.cluster, poll.Now)
+	facts.Queue, facts.Skipped, s.next = waiting.Queue, append(facts.Skipped, waiting.Skipped...), poll.Now.Add(commandPause)
+	return done, poll.Emit(facts)
 }

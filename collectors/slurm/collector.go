@@ -31,6 +31,8 @@ type Collector struct {
 	uid      int
 	tables   Tables // nil if there is no direct way
 
+	waiting queueState
+
 	mu       sync.Mutex
 	features *sacctFeatures // nil until probed, and again after a failure
 	capacity capacity.CPUs
@@ -119,7 +121,7 @@ func overridingVariables(environment []string) (names []string) {
 	for _, setting := range environment {
 		name, _, _ := strings.Cut(setting, "=")
 		switch family, _, _ := strings.Cut(name, "_"); {
-		case family == "SACCT", family == "SACCTMGR", family == "SCONTROL", family == "SQUEUE",
+		case family == "SACCT", family == "SACCTMGR", family == "SCONTROL", family == "SQUEUE", family == "SSTAT",
 			name == "SLURM_CLUSTERS", name == "SLURM_TOPO_LEN", name == "SLURM_JSON", name == "SLURM_YAML":
 			names = append(names, name)
 		}

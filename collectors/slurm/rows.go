@@ -27,6 +27,14 @@ func eachRow(text io.Reader, delimiter string, width int, skip func(error), hand
 	}
 	for scanner.Scan() {
 		piece := scanner.Text()
+		if pending == "" { // nearly every piece is a whole row, and a large queue has 200,000
+			if fields = cutFields(fields[:0], piece, delimiter); len(fields) == width && !strings.Contains(fields[0], "\n") {
+				if err := handle(fields); err != nil {
+					return err
+				}
+				continue
+			}
+		}
 		if strings.Count(pending, delimiter)+strings.Count(piece, delimiter) > width {
 			drop()
 		}
@@ -34,12 +42,7 @@ func eachRow(text io.Reader, delimiter string, width int, skip func(error), hand
 		if pending += piece; strings.Count(pending, delimiter) != width {
 			continue
 		}
-		fields = fields[:0]
-		for rest := pending; len(fields) < width; {
-			var field string
-			field, rest, _ = strings.Cut(rest, delimiter)
-			fields = append(fields, field)
-		}
+		fields = cutFields(fields[:0], pending, delimiter)
 		// Whole lines before the first field are no part of the row: a wrapper's banner, say.
 		if last := strings.LastIndexByte(fields[0], '\n'); last >= 0 {
 			skip(fmt.Errorf("%.60q is not a row", fields[0][:last]))
@@ -52,6 +55,17 @@ func eachRow(text io.Reader, delimiter string, width int, skip func(error), hand
 	}
 	drop()
 	return scanner.Err()
+}
+
+// cutFields appends each field that a delimiter follows.
+func cutFields(fields []string, row, delimiter string) []string {
+	for {
+		field, rest, found := strings.Cut(row, delimiter)
+		if !found {
+			return fields
+		}
+		fields, row = append(fields, field), rest
+	}
 }
 
 func splitAfter(end []byte) bufio.SplitFunc {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"inquest/collectors/slurm/parse"
+	"inquest/collectors/slurm/pending"
 	"inquest/collectors/slurm/record"
 	"inquest/internal/command"
 )
@@ -31,22 +32,47 @@ func queueFields() (fields, columns []string) {
 	return fields, columns
 }
 
-// queue lists jobs as the controller knows them. `scontrol show job` says the
-// same, but in a form that a job's name can forge, and at five times the length.
+// waitFields follow those of queueFields, and matter only for a job that waits.
+var waitFields = []string{"Reason", "Dependency", "QOS", "ReqNodes", "Reservation", "ArrayTaskID", "MinMemory", "MinCpus"}
+
+func waitingRow(v []string) pending.Row {
+	w := v[len(v)-len(waitFields):]
+	return pending.Row{
+		ID: v[0], Raw: v[1], State: v[2], Submit: v[4], Start: v[5], TimeLimit: v[7], User: v[8], UID: v[9], Account: v[10], Partition: v[11], TRES: v[13], Name: v[17],
+		Reason: w[0], Dependency: w[1], QOS: w[2], RequiredNodes: w[3], Reservation: w[4], Tasks: w[5], MinMemory: w[6], MinCPUs: w[7],
+	}
+}
+
+// queue is squeue for a caller that wants records alone.
 func (c *Collector) queue(ctx context.Context, selection []string, skipped *skipList) ([]*record.Job, error) {
+	return c.squeue(ctx, selection, skipped, nil)
+}
+
+// squeue lists jobs as the controller knows them. `scontrol show job` says the same, but in a form that
+// a job's name can forge, and at five times the length. Those that wait go to waiting instead, unless that is nil.
+func (c *Collector) squeue(ctx context.Context, selection []string, skipped *skipList, waiting func(*pending.Row)) ([]*record.Job, error) {
 	fields, columns := queueFields()
+	if waiting != nil {
+		fields = append(fields, waitFields...)
+	}
 	delimiter := newDelimiter()
 	args := []string{"--all", "--local", "--noheader", "--noconvert", "--Format=" + strings.Join(fields, ":"+delimiter+",") + ":" + delimiter}
 	args = append(args, selection...)
 	table := parse.NewJobTable(columns, parse.Clock{})
 	var jobs []*record.Job
+	var waits pending.Row
 	err := c.run(ctx, "squeue", args, func(text io.Reader) error {
-		return eachRow(text, delimiter, len(columns), skipped.addRow, func(values []string) error {
+		return eachRow(text, delimiter, len(fields), skipped.addRow, func(values []string) error {
+			if waiting != nil && pending.Waits(values[2]) {
+				waits = waitingRow(values)
+				waiting(&waits)
+				return nil
+			}
 			var row parse.JobRow
 			if strings.Contains(values[0], "[") && !strings.HasSuffix(values[0], "]") {
 				values[0] += "...]" // squeue cuts a long list of tasks
 			}
-			if err := table.Read(&row, values); err != nil {
+			if err := table.Read(&row, values[:len(columns)]); err != nil {
 				skipped.addRow(fmt.Errorf("job %.30s: %w", values[0], err))
 			} else {
 				jobs = append(jobs, correctQueued(row.Job))

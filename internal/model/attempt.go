@@ -91,6 +91,10 @@ type Attempt struct {
 
 	State  string `json:"state"` // the scheduler's word, for display: FAILED, EXIT
 	Ending Ending `json:"ending"`
+	// Suspended says that the scheduler has paused it for now.
+	Suspended bool `json:"suspended,omitempty"`
+	// HeldAfterLaunch says that the scheduler held the job because this attempt could not be launched.
+	HeldAfterLaunch bool `json:"held_after_launch,omitempty"`
 	// Remark is the scheduler's own account of the ending, quoted as evidence.
 	Remark      string `json:"remark,omitempty"`
 	Exit        Exit   `json:"exit,omitzero"`

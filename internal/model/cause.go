@@ -30,9 +30,11 @@ const (
 	CauseHang            Cause = "hang"
 	CauseUnknown         Cause = "unknown"
 	CauseNone            Cause = "none"
+	// CauseBlocked is that of a job that will not start unless someone acts.
+	CauseBlocked Cause = "blocked"
 )
 
-// Causes lists every cause.
+// Causes lists every cause that an attempt can end with, which CauseBlocked is not.
 func Causes() []Cause {
 	return []Cause{
 		CauseMemoryLimit, CauseMemoryExhausted, CauseGPUMemory, CauseTimeLimit, CauseCancelled, CausePreempted,
@@ -47,7 +49,7 @@ func (c Cause) Valid() bool { return slices.Contains(Causes(), c) }
 
 // Failure reports whether an attempt with this cause counts as a failure: any that
 // did not succeed, cancelled and preempted ones too. Every count of failures uses it.
-func (c Cause) Failure() bool { return c != "" && c != CauseNone }
+func (c Cause) Failure() bool { return c != "" && c != CauseNone && c != CauseBlocked }
 
 // Blame returns whose fault c is when no evidence says otherwise.
 func (c Cause) Blame() Blame {

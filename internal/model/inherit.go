@@ -13,6 +13,7 @@ func (a *Attempt) Inherit(other *Attempt) {
 	fill(&a.Account, other.Account)
 	fill(&a.Partition, other.Partition)
 	fill(&a.Remark, other.Remark)
+	fill(&a.HeldAfterLaunch, other.HeldAfterLaunch)
 	fill(&a.Exit, other.Exit)
 	fill(&a.WorstStep, other.WorstStep)
 	fill(&a.CancelledBy, other.CancelledBy)

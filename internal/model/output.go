@@ -12,6 +12,8 @@ type Output struct {
 	Unchecked []Unchecked  `json:"unchecked,omitempty"`
 	// Retry says that a file could not be read now, but may be later.
 	Retry bool `json:"retry,omitempty"`
+	// Rhythm is added by the pipeline, if it has followed the output of the running job.
+	Rhythm *Rhythm `json:"rhythm,omitempty"`
 	// Ambiguous lists files that were not read because they may be another job's.
 	Ambiguous []string `json:"ambiguous,omitempty"`
 }

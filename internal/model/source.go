@@ -10,6 +10,7 @@ import (
 type Facts struct {
 	Attempts    []Attempt // finished ones
 	Live        *LiveJobs
+	Queue       *Queue
 	JobEvents   []JobEvent
 	NodeEvents  []NodeEvent
 	Nodes       *NodeSnapshot

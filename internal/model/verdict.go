@@ -29,6 +29,8 @@ type Verdict struct {
 	// cannot write. Refunds and actions rest only on such verdicts.
 	Corroborated bool        `json:"corroborated"`
 	Incident     *IncidentID `json:"incident"`
+	// Delay is set only for a job that waits, or that runs but has stopped.
+	Delay *Delay `json:"delay,omitempty"`
 }
 
 // Judgement is the part of a verdict that output alone can also yield.
@@ -63,6 +65,8 @@ const (
 	SourceFabric       EvidenceSource = "fabric"
 	SourceIncidents    EvidenceSource = "incidents"
 	SourceEarlierRuns  EvidenceSource = "earlier-runs"
+	SourceQueue        EvidenceSource = "queue"
+	SourceUsage        EvidenceSource = "usage" // of a running job's CPUs and files
 	SourceAdmin        EvidenceSource = "admin"
 	SourceComment      EvidenceSource = "comment" // which the job's owner wrote
 )

@@ -76,6 +76,7 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 		Account:     validText(j.Account),
 		Partition:   validText(j.Partition),
 		State:       string(j.State),
+		Suspended:   j.State == Suspended,
 		CancelledBy: j.identify(j.CancelledBy),
 		FailedNode:  j.FailedNode,
 		Submit:      j.Submit,
