@@ -22,11 +22,12 @@ func (a *app) whyCommand() *cobra.Command {
 		Long: "Say why a job failed, for each of its attempts.\n\n" +
 			"It asks the daemon, or the store given with --db, or else the scheduler itself.\n" +
 			"Output that the daemon could not read is read with your own rights, and not stored.",
-		Example: "  inquest why 4117042\n  inquest why 123_4 '5010[7]' --json",
+		Example: "  inquest why 4117042\n  inquest why 4117042 --output solver.log\n  inquest why 123_4 '5010[7]' --json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(cmd *cobra.Command, jobs []string) error { return a.why(cmd.Context(), jobs, options) },
 	}
 	cmd.Flags().BoolVar(&options.Full, "full", false, "read all of the output, however large")
+	cmd.Flags().StringArrayVar(&options.Outputs, "output", nil, "judge the job with this `FILE` too, such as the program's own log; - is standard input")
 	return cmd
 }
 
@@ -46,7 +47,10 @@ func (a *app) why(ctx context.Context, jobs []string, options why.Options) error
 			return usageError{err}
 		}
 	}
-	options.Target, options.Params = a.flags.Target, a.params()
+	if len(options.Outputs) > 0 && len(jobs) > 1 {
+		return usagef("--output is for one job")
+	}
+	options.Target, options.Params, options.Stdin = a.flags.Target, a.params(), a.stdin
 	explainer := why.Open(ctx, a.site, options)
 	defer explainer.Close()
 	var failures error

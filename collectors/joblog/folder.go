@@ -60,10 +60,11 @@ func (f *Folder) Has(attempt *model.Attempt) bool { return len(f.candidates(atte
 // Read implements model.OutputReader.
 func (f *Folder) Read(_ context.Context, request model.OutputRequest) model.Output {
 	var own []model.LogPath
-	var ambiguous []string
+	var ambiguous, others []string
 	for _, file := range f.candidates(&request.Attempt) {
 		switch writers := f.writersOf(file.Path, &request); {
 		case writers[0] != &request.Attempt:
+			others = append(others, file.Path)
 		case len(writers) == 1:
 			own = append(own, file)
 		default:
@@ -72,10 +73,10 @@ func (f *Folder) Read(_ context.Context, request model.OutputRequest) model.Outp
 	}
 	output := readCopies(own, request, f.catalogue, f.zone)
 	if len(own)+len(ambiguous) == 0 {
-		return unread("no file under %s is named for job %s", f.root, request.Attempt.Job)
+		output = unread("no file under %s is named for job %s", f.root, request.Attempt.Job)
 	}
-	output.Ambiguous = ambiguous[:min(len(ambiguous), maxFiles)]
-	for _, path := range output.Ambiguous {
+	output.Ambiguous = append(others, ambiguous...)
+	for _, path := range ambiguous {
 		output.Unchecked = append(output.Unchecked, unchecked(
 			"%s is ambiguous: another job had the same number. Put each job's files in a folder named for its user or its cluster", path))
 	}

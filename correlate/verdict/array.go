@@ -27,6 +27,14 @@ func (a *analysis) taskAdvice(d *diagnosis) []model.Advice {
 	return []model.Advice{{Text: rerunTask, Command: dialect.Task(a.attempt, index)}}
 }
 
+// RerunAdvice returns the advice on running an array's failed tasks again, or nil.
+func RerunAdvice(v *model.Verdict) *model.Advice {
+	if at := slices.IndexFunc(v.Advice, func(item model.Advice) bool { return item.Text == rerunTask || item.Text == rerunTasks }); at >= 0 {
+		return &v.Advice[at]
+	}
+	return nil
+}
+
 var lastIndexes = regexp.MustCompile(`\d[\d,-]*(\D*)$`)
 
 // ListFailedTasks widens each task's advice to all the failed tasks of its array.
@@ -36,14 +44,14 @@ func ListFailedTasks(verdicts []model.Verdict) {
 	advice, failed := map[array][]*model.Advice{}, map[array]map[int]bool{}
 	for i := range slices.Backward(verdicts) {
 		v := &verdicts[i]
-		at := slices.IndexFunc(v.Advice, func(item model.Advice) bool { return item.Text == rerunTask || item.Text == rerunTasks })
+		item := RerunAdvice(v)
 		id, text, _ := (&model.Attempt{Job: v.Job}).ArrayTask()
-		if index, err := strconv.Atoi(text); at >= 0 && err == nil {
+		if index, err := strconv.Atoi(text); item != nil && err == nil {
 			key := array{v.Cluster, v.User, id}
 			if failed[key] == nil {
 				failed[key] = map[int]bool{}
 			}
-			advice[key], failed[key][index] = append(advice[key], &v.Advice[at]), true
+			advice[key], failed[key][index] = append(advice[key], item), true
 		}
 	}
 	for key, items := range advice {

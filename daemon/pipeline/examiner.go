@@ -97,7 +97,7 @@ func (s *caseFacts) caseOf(ctx context.Context, v *store.View, a *model.Attempt)
 func (s *caseFacts) whyUnread(a *model.Attempt) string {
 	switch {
 	case a.Clean():
-		return "it is not read for a job that succeeded; `inquest scan FILE` reads any output"
+		return "that of a completed job is stored only if it shows a failure; `inquest why` reads it where it can"
 	case s.coverage[model.SourceOutput] != "":
 		return s.coverage[model.SourceOutput]
 	default:
@@ -160,8 +160,16 @@ func (s *caseFacts) componentsOf(ctx context.Context, v *store.View, a *model.At
 	return components, err
 }
 
-// SupplyOutput gives a case output that someone else has read.
+// SupplyOutput gives a case output that someone else has read. Stored files that they could not read still count.
 func SupplyOutput(c *verdict.Case, output *model.Output) {
+	if c.Output != nil {
+		unread := slices.DeleteFunc(slices.Clone(c.Output.Files), func(stored model.OutputFile) bool {
+			return slices.ContainsFunc(output.Files, func(file model.OutputFile) bool { return file.Path == stored.Path })
+		})
+		if output.Files = append(unread, output.Files...); len(unread) > 0 {
+			output.Unchecked = c.Output.Unchecked
+		}
+	}
 	c.Output = output
 	c.Unchecked = slices.DeleteFunc(c.Unchecked, func(u model.Unchecked) bool { return u.Source == model.SourceOutput })
 	if !c.Attempt.Finished() {

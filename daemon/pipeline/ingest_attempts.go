@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -44,6 +45,9 @@ func (b *batch) putAttempts(ctx context.Context) error {
 	if err := b.tx.ClearSetAside(ctx, model.StageIngest, ids); err != nil {
 		return err
 	}
+	if err := cmp.Or(b.queueCompleted(ctx, puts), b.queueNamesakes(ctx, puts)); err != nil {
+		return err
+	}
 	return b.queueFor(ctx, puts)
 }
 
@@ -54,7 +58,7 @@ func (b *batch) addLivePaths(ctx context.Context) error {
 	}
 	var ids []model.AttemptID
 	for i := range b.facts.Attempts {
-		if a := &b.facts.Attempts[i]; !a.Clean() {
+		if a := &b.facts.Attempts[i]; !a.Clean() || !b.facts.Backfill {
 			ids = append(ids, a.ID)
 		}
 	}
@@ -68,7 +72,7 @@ func (b *batch) addLivePaths(ctx context.Context) error {
 }
 
 func inheritPaths(a, live *model.Attempt) {
-	a.Inherit(&model.Attempt{User: live.User, Output: live.Output})
+	a.Inherit(&model.Attempt{User: live.User, Output: live.Output, WorkDir: live.WorkDir})
 }
 
 func (b *batch) queueFor(ctx context.Context, puts []store.Put) error {
@@ -113,7 +117,9 @@ func (b *batch) wantsRead(put store.Put) bool {
 	return b.Reader != nil && (!b.Live || put.Before == nil || put.Before.Clean || !samePaths(put.Attempt, &put.Before.Attempt))
 }
 
-func samePaths(a, b *model.Attempt) bool { return slices.Equal(a.Output.Files, b.Output.Files) }
+func samePaths(a, b *model.Attempt) bool {
+	return slices.Equal(a.Output.Files, b.Output.Files) && slices.Equal(a.Logs.Files, b.Logs.Files)
+}
 
 // queueRelatives has the verdicts that speak of these attempts revised: those of the other
 // parts of a heterogeneous job, of the attempt before, and of later ones, whose numbers move.

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"slices"
 	"time"
@@ -29,6 +28,7 @@ type reads struct {
 	slots    chan struct{}
 	window   int // how many may be in flight
 	sample   arraySample
+	exposure exposureCheck
 }
 
 type finishedRead struct {
@@ -46,10 +46,13 @@ func newReads(live bool) reads {
 	return reads{inFlight: map[model.AttemptID]bool{}, window: window, done: make(chan finishedRead, mostReads), slots: make(chan struct{}, parallel)}
 }
 
-// ReadOutputs is the Stage that reads the output of attempts that are not clean.
+// ReadOutputs is the Stage that reads the output of attempts that failed, or may have.
 func (p *Pipeline) ReadOutputs(ctx context.Context) (bool, error) {
 	if p.Reader == nil {
 		return false, nil
+	}
+	if err := p.queueExposed(ctx); err != nil {
+		return false, err
 	}
 	if err := p.startReads(ctx); err != nil || len(p.reads.inFlight) == 0 {
 		return false, err
@@ -80,6 +83,9 @@ func (p *Pipeline) startReads(ctx context.Context) error {
 	work = work[:max(0, min(len(work), p.reads.window-len(p.reads.inFlight)))]
 	return p.isolateWork(ctx, model.StageRead, work, func(part []store.Work) error {
 		requests, err := outputRequests(ctx, &p.cluster.View, idsOf(part))
+		if _, byName := p.Reader.(model.FileIndex); byName && err == nil {
+			err = addNamesakes(ctx, &p.cluster.View, requests)
+		}
 		for i := 0; i < len(part) && err == nil; i++ {
 			if request, stored := requests[part[i].ID]; stored {
 				p.startRead(ctx, part[i], request)
@@ -102,11 +108,26 @@ func (p *Pipeline) startRead(ctx context.Context, work store.Work, request model
 	}
 	go func() {
 		p.reads.slots <- struct{}{}
-		read.err = isolate.Catch(func() error { read.output = p.Reader.Read(ctx, request); return nil })
+		read.err = isolate.Catch(func() error { read.output = p.read(ctx, request, work); return nil })
 		read.output.DropImplausibleTimes()
 		<-p.reads.slots
 		p.reads.done <- read
 	}()
+}
+
+// read asks the scheduler for the job's stored script, if the files that are known name no cause.
+func (p *Pipeline) read(ctx context.Context, request model.OutputRequest, work store.Work) model.Output {
+	output, a := p.Reader.Read(ctx, request), &request.Attempt
+	scripts, has := p.Finder.(model.ScriptFinder)
+	history := work.Backfill && work.Tries == 0
+	if !has || history || output.Retry || a.Start.IsZero() || output.NamesCause(p.Examiner.Rules) {
+		return output
+	}
+	known := a.Logs.Files
+	if a.Logs.Add(scripts.ScriptLogs(ctx, a)...); slices.Equal(known, a.Logs.Files) {
+		return output
+	}
+	return p.Reader.Read(ctx, request)
 }
 
 func (p *Pipeline) awaitReads(ctx context.Context) []finishedRead {
@@ -125,50 +146,4 @@ func (p *Pipeline) awaitReads(ctx context.Context) []finishedRead {
 		}
 	}
 	return finished
-}
-
-func (p *Pipeline) storeReads(ctx context.Context, tx *store.Tx, finished []finishedRead) error {
-	ids := make([]model.AttemptID, len(finished))
-	byID := make(map[model.AttemptID]*finishedRead, len(finished))
-	for i := range finished {
-		if finished[i].err != nil {
-			return finished[i].err
-		}
-		ids[i], byID[finished[i].work.ID] = finished[i].work.ID, &finished[i]
-	}
-	entries, err := tx.Entries(ctx, ids)
-	if err != nil {
-		return err
-	}
-	earlier, err := tx.Outputs(ctx, ids)
-	if err != nil {
-		return err
-	}
-	var again, judgements []store.Work
-	for i := range entries {
-		a := &entries[i].Attempt
-		read := byID[a.ID]
-		if read.attempt == nil || !samePaths(a, read.attempt) { // a better path came meanwhile
-			again = append(again, read.work)
-			continue
-		}
-		if due, wanted := p.nextRead(read, tx.Now()); wanted {
-			again = append(again, store.Work{ID: a.ID, Due: due, Urgency: readUrgency(a, true), Tries: read.work.Tries + 1, Backfill: read.work.Backfill})
-		}
-		judgements = append(judgements, judgeWork(a.ID, a.End, tx.Now(), read.work.Backfill))
-		// What was read once is kept, though the file be gone or overwritten now.
-		if old := earlier[a.ID]; old != nil && len(old.Files) > 0 && len(read.output.Files) == 0 && entries[i].Verdict != nil {
-			continue
-		}
-		if err := tx.PutOutput(ctx, a.ID, &read.output); err != nil {
-			return err
-		}
-	}
-	if err := errors.Join(tx.Dequeue(ctx, store.TaskRead, ids), tx.ClearSetAside(ctx, model.StageRead, ids)); err != nil {
-		return err
-	}
-	if err := tx.Enqueue(ctx, store.TaskRead, again...); err != nil {
-		return err
-	}
-	return tx.Enqueue(ctx, store.TaskJudge, judgements...)
 }

@@ -163,7 +163,7 @@ func outputRequests(ctx context.Context, v *store.View, ids []model.AttemptID) (
 	var runs requeueCache
 	entries, entriesErr := v.Entries(ctx, ids)
 	hasLive, liveErr := v.HasLive(ctx)
-	err := cmp.Or(entriesErr, liveErr, runs.load(ctx, v, ids))
+	err := cmp.Or(entriesErr, liveErr, v.AddCleanPaths(ctx, entries), runs.load(ctx, v, ids))
 	requests := make(map[model.AttemptID]model.OutputRequest, len(entries))
 	for i := 0; i < len(entries) && err == nil; i++ {
 		requests[entries[i].Attempt.ID], err = runs.outputRequest(ctx, v, &entries[i].Attempt, hasLive)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"inquest/correlate/verdict"
 	"inquest/internal/model"
 )
 
@@ -31,6 +32,7 @@ func (s *Service) WholeJob(ctx context.Context, cluster string, job JobID) ([]mo
 			dropDetails(all[max(len(all)-2*MaxLimit, 0):])
 		}
 	}
+	verdict.ListFailedTasks(all)
 	return all, err
 }
 
@@ -48,7 +50,10 @@ func dropDetails(verdicts []model.Verdict) {
 		v := &verdicts[i]
 		kind := [2]string{string(v.Cause), string(v.Blame)}
 		if kept[kind] {
-			v.Evidence, v.Advice, v.Unchecked = nil, nil, nil
+			rerun := verdict.RerunAdvice(v)
+			if v.Evidence, v.Advice, v.Unchecked = nil, nil, nil; rerun != nil {
+				v.Advice = []model.Advice{*rerun}
+			}
 		}
 		kept[kind] = true
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"inquest/correlate/verdict"
 	"inquest/daemon/access"
 	"inquest/internal/model"
 	"inquest/internal/store"
@@ -35,7 +36,9 @@ func (s *Service) Job(ctx context.Context, cluster string, job JobID, paging Pag
 		return page, err
 	}
 	page.Next = wanted.Next
-	page.Items, err = s.verdictsOf(ctx, rows)
+	if page.Items, err = s.verdictsOf(ctx, rows); len(wanted.Items) == len(members) {
+		verdict.ListFailedTasks(page.Items)
+	}
 	return page, err
 }
 

@@ -46,7 +46,11 @@ func (s *Service) OutputRequest(ctx context.Context, id model.AttemptID) (model.
 	if err != nil {
 		return model.OutputRequest{}, err
 	}
-	return pipeline.OutputRequest(ctx, &found.cluster.View, &found.Attempt)
+	entries := []store.Entry{found.Entry}
+	if err := found.cluster.AddCleanPaths(ctx, entries); err != nil {
+		return model.OutputRequest{}, err
+	}
+	return pipeline.OutputRequest(ctx, &found.cluster.View, &entries[0].Attempt)
 }
 
 // VerdictWith judges an attempt with what the caller found in its output, and stores

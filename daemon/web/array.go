@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"inquest/correlate/verdict"
 	"inquest/daemon/query"
 	"inquest/internal/model"
 )
@@ -20,6 +21,7 @@ type attemptGroup struct {
 	First model.Verdict
 	model.Summary
 	Causes []groupCause
+	Rerun  *model.Advice
 	// List is one page of the Listed attempts that have the chosen cause, or of all with the failures first.
 	List    verdictList
 	Listed  int
@@ -69,6 +71,9 @@ func (s *site) array(r *request) error {
 // groupOf reorders members.
 func (s *site) groupOf(r *request, members []model.Verdict) (attemptGroup, error) {
 	g := attemptGroup{First: members[0], Summary: model.Summarize(members)}
+	for i := len(members) - 1; i >= 0 && g.Rerun == nil; i-- {
+		g.Rerun = verdict.RerunAdvice(&members[i])
+	}
 	chosen := r.Filter()
 	choose := func(cause model.Cause, blame model.Blame) string {
 		return s.vary(r.URL.EscapedPath(), r.Values, "cause", string(cause), "blame", string(blame), "after", "") + "#attempts"

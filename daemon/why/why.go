@@ -5,10 +5,13 @@ package why
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
 
+	"inquest/correlate/verdict"
 	"inquest/daemon/api"
 	"inquest/daemon/client"
 	"inquest/daemon/query"
@@ -23,6 +26,9 @@ type Options struct {
 	Params url.Values
 	// Full reads all of the output, however large.
 	Full bool
+	// Outputs are files to judge the job with, besides its own. Stdin is read for the name "-".
+	Outputs []string
+	Stdin   io.Reader
 }
 
 // Explainer explains jobs over one connection.
@@ -59,7 +65,7 @@ func (e *Explainer) Explain(ctx context.Context, job string) (verdicts []model.V
 	if err = e.connectErr; err == nil {
 		verdicts, err = e.postMortem(ctx, e.conn, job, nil)
 	}
-	if err != nil && !e.options.Target.Named() && !isAttemptID(job) && !client.HasStatus(err, http.StatusForbidden) {
+	if err != nil && !errors.As(err, new(outputError)) && !e.options.Target.Named() && !isAttemptID(job) && !client.HasStatus(err, http.StatusForbidden) {
 		return e.postMortemFromScheduler(ctx, job, err)
 	}
 	return verdicts, err
@@ -77,11 +83,12 @@ func (e *Explainer) postMortem(ctx context.Context, conn site.Connection, job st
 		verdicts, err = client.All[model.Verdict](ctx, conn.Client, api.Prefix+"/jobs/"+url.PathEscape(job), e.options.Params)
 	}
 	if err == nil {
-		err = e.readOwnOutput(ctx, conn, verdicts)
+		err = e.readOwnOutput(ctx, conn, job, verdicts)
 	}
 	if err != nil {
 		return nil, err
 	}
+	verdict.ListFailedTasks(verdicts)
 	for i := range verdicts {
 		verdicts[i].Unchecked = append(verdicts[i].Unchecked, unchecked...)
 	}
