@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -14,6 +15,9 @@ import (
 	"inquest/internal/render"
 	"inquest/internal/scan"
 )
+
+// scanGCPercent lets the scan of a small file end before the first collection.
+const scanGCPercent = 400
 
 func (a *app) scanCommand() *cobra.Command {
 	var job string
@@ -29,6 +33,7 @@ func (a *app) scanCommand() *cobra.Command {
 			if first := slices.Index(paths, why.StandardInput); first >= 0 && slices.Contains(paths[first+1:], why.StandardInput) {
 				return usagef("standard input can be read only once")
 			}
+			debug.SetGCPercent(scanGCPercent)
 			catalogue, err := a.site.Rules()
 			if err != nil {
 				return err

@@ -14,9 +14,6 @@ import (
 	"inquest/internal/scan"
 )
 
-// maxScanners bounds the memory of `scan` on a machine with many cores.
-const maxScanners = 8
-
 // StandardInput is the file name that stands for it.
 const StandardInput = "-"
 
@@ -43,7 +40,7 @@ func (s FileScanner) Start(paths []string) []chan Scanned {
 		queue <- i
 	}
 	close(queue)
-	for range min(runtime.GOMAXPROCS(0), maxScanners) {
+	for range min(runtime.GOMAXPROCS(0), len(paths)) {
 		go func() {
 			for i := range queue {
 				verdict, err := s.judge(paths[i])

@@ -15,7 +15,7 @@ import (
 // for concurrent use.
 type Catalogue struct {
 	rules    []*rule
-	byID     map[model.RuleID]*model.Rule
+	byID     map[model.RuleID]*rule
 	matchers map[model.Medium]func() *matcher
 }
 
@@ -24,12 +24,12 @@ var _ model.RuleBook = (*Catalogue)(nil)
 func newCatalogue(rules []*rule) *Catalogue {
 	catalogue := &Catalogue{
 		rules:    rules,
-		byID:     make(map[model.RuleID]*model.Rule, len(rules)),
+		byID:     make(map[model.RuleID]*rule, len(rules)),
 		matchers: map[model.Medium]func() *matcher{},
 	}
 	byMedium := map[model.Medium][]*rule{}
 	for _, r := range rules {
-		catalogue.byID[r.ID] = &r.Rule
+		catalogue.byID[r.ID] = r
 		byMedium[r.Medium] = append(byMedium[r.Medium], r)
 	}
 	for _, medium := range media() {
@@ -66,14 +66,17 @@ func media() []model.Medium { return []model.Medium{model.MediumOutput, model.Me
 // Rule implements model.RuleBook.
 func (c *Catalogue) Rule(id model.RuleID) (*model.Rule, bool) {
 	found, ok := c.byID[id]
-	return found, ok
+	if !ok {
+		return nil, false
+	}
+	return found.whole(), true
 }
 
 // Rules returns every rule, with its defaults filled in, in the order of their files.
 func (c *Catalogue) Rules() []model.Rule {
 	rules := make([]model.Rule, len(c.rules))
 	for i, r := range c.rules {
-		rules[i] = r.Rule
+		rules[i] = *r.whole()
 	}
 	return rules
 }

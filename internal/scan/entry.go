@@ -78,7 +78,7 @@ func (e entry) build(earlier *rule) (*rule, error) {
 	}
 	var given spec
 	if earlier != nil {
-		given.Rule = earlier.Rule
+		given.Rule = *earlier.whole()
 		if valueOf(e.node, "cause") != e.node {
 			given.Blame = ""
 		}

@@ -25,7 +25,7 @@ func (f Failure) String() string {
 func (c *Catalogue) Test() []Failure {
 	var failures []Failure
 	for _, r := range c.rules {
-		failures = append(failures, c.testRule(&r.Rule)...)
+		failures = append(failures, c.testRule(r.whole())...)
 	}
 	return failures
 }

@@ -13,7 +13,10 @@ import (
 )
 
 var (
-	loadBuiltIn  = sync.OnceValues(func() (*Catalogue, error) { return Load("") })
+	loadBuiltIn = sync.OnceValues(func() (*Catalogue, error) {
+		rules, err := parseBuiltIn()
+		return newCatalogue(rules), err
+	})
 	loadFixtures = sync.OnceValues(func() (*Catalogue, error) { return LoadOnly("testdata/rules") })
 )
 

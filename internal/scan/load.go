@@ -13,18 +13,13 @@ import (
 	"sync"
 
 	"inquest/internal/model"
-	"inquest/rules"
 )
 
 // Load returns the built-in rules, as the YAML files in siteDir amend them.
 // An empty siteDir leaves them as they are. The error lists every mistake,
 // each with its file and line.
 func Load(siteDir string) (*Catalogue, error) {
-	entries, err := readFolder(rules.Files, ".", model.RuleOrigin{})
-	if err != nil {
-		return nil, err
-	}
-	builtIn, err := amend(nil, entries)
+	builtIn, err := builtInRules()
 	if err != nil {
 		return nil, err
 	}

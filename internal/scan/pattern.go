@@ -47,9 +47,15 @@ type captures [captureCount]span
 // pattern is one regular expression, known to be valid. Most never meet a line
 // that holds their literals, so it is compiled only when one does.
 type pattern struct {
-	source   string
-	need     prefilter.Need
-	compiled func() *compiled
+	source  string
+	need    prefilter.Need
+	once    sync.Once
+	program *compiled
+}
+
+func (p *pattern) compiled() *compiled {
+	p.once.Do(func() { p.program = mustCompile(p.source) })
+	return p.program
 }
 
 type compiled struct {
@@ -74,11 +80,7 @@ func parsePattern(source string) (*pattern, error) {
 			return nil, fmt.Errorf("unknown capture %q; %s", name, strictyaml.Suggest(name, captureNames()))
 		}
 	}
-	return newPattern(source, prefilter.NeedOf(tree)), nil
-}
-
-func newPattern(source string, need prefilter.Need) *pattern {
-	return &pattern{source: source, need: need, compiled: sync.OnceValue(func() *compiled { return mustCompile(source) })}
+	return &pattern{source: source, need: prefilter.NeedOf(tree)}, nil
 }
 
 // anyAddress finds the usual ways in which a pattern takes any hexadecimal number.

@@ -12,11 +12,20 @@ import (
 
 // rule is a model.Rule with its patterns parsed.
 type rule struct {
+	// Rule has only what scanning needs if decode is set.
 	model.Rule
+	decode           func() *model.Rule
 	patterns, unless []*pattern
 	// The scanner's own rules have one of these.
 	mark   markKind
 	weight weight
+}
+
+func (r *rule) whole() *model.Rule {
+	if r.decode != nil {
+		return r.decode()
+	}
+	return &r.Rule
 }
 
 // tier orders the rules that match one line: those of the lowest tier claim it.

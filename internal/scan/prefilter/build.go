@@ -15,17 +15,10 @@ func New(needs []Need) *Filter {
 	}
 	literals := distinctLiterals(needs)
 	commonness := countGrams(literals)
-	var entries []entry
 	for _, l := range literals {
-		start := commonness.rarestWindow(l.text)
-		for offset := start; offset < start+stride; offset++ {
-			e := newEntry(l, offset)
-			for _, e.gram = range gramsAt(l.text, offset) {
-				entries = append(entries, e)
-			}
-		}
+		l.window = commonness.rarestWindow(l.text)
 	}
-	f.index(entries)
+	f.index(literals)
 	return f
 }
 
@@ -41,12 +34,13 @@ func newEntry(l *literal, offset int) entry {
 }
 
 func distinctLiterals(needs []Need) []*literal {
+	const literalsPerPattern = 3
 	type key struct {
 		text   string
 		folded bool
 	}
-	var literals []*literal
-	known := map[key]*literal{}
+	literals := make([]*literal, 0, literalsPerPattern*len(needs))
+	known := make(map[key]*literal, cap(literals))
 	for pattern, need := range needs {
 		for _, text := range need.Literals {
 			if need.Folded {
@@ -72,21 +66,37 @@ func fold(text string) string {
 	return string(folded)
 }
 
-// index fills the bitmap, and sorts the entries into buckets by counting.
-func (f *Filter) index(entries []entry) {
-	for _, e := range entries {
-		h := hash(e.gram)
-		f.bitmap[h/64] |= 1 << (h % 64)
-		f.buckets[bucketOf(e.gram)]++
-	}
+// index fills the bitmap, and sorts the literals' entries into buckets by counting.
+func (f *Filter) index(literals []*literal) {
+	eachGram(literals, func(_ *literal, _ int, grams []uint32) {
+		for _, gram := range grams {
+			h := hash(gram)
+			f.bitmap[h/64] |= 1 << (h % 64)
+			f.buckets[bucketOf(gram)]++
+		}
+	})
 	for b := 1; b < len(f.buckets); b++ {
 		f.buckets[b] += f.buckets[b-1]
 	}
-	f.entries = make([]entry, len(entries))
-	for _, e := range entries {
-		b := bucketOf(e.gram)
-		f.buckets[b]--
-		f.entries[f.buckets[b]] = e
+	f.entries = make([]entry, f.buckets[len(f.buckets)-1])
+	eachGram(literals, func(l *literal, offset int, grams []uint32) {
+		e := newEntry(l, offset)
+		for _, gram := range grams {
+			b := bucketOf(gram)
+			f.buckets[b]--
+			f.entries[f.buckets[b]] = e
+		}
+	})
+}
+
+// eachGram visits the grams that each literal is entered under.
+func eachGram(literals []*literal, visit func(l *literal, offset int, grams []uint32)) {
+	var grams []uint32
+	for _, l := range literals {
+		for offset := l.window; offset < l.window+stride; offset++ {
+			grams = appendGrams(grams[:0], l.text, offset)
+			visit(l, offset, grams)
+		}
 	}
 }
 
@@ -94,16 +104,15 @@ func gramOf(text string) uint32 {
 	return uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24 | gramFold
 }
 
-// gramsAt returns a literal's gram or, where it overhangs by a byte, all that it can be.
-func gramsAt(text string, offset int) []uint32 {
+// appendGrams adds a literal's gram or, where it overhangs by a byte, all that it can be.
+func appendGrams(grams []uint32, text string, offset int) []uint32 {
 	if offset >= 0 && offset+gramLength <= len(text) {
-		return []uint32{gramOf(text[offset:])}
+		return append(grams, gramOf(text[offset:]))
 	}
 	known, shift := gramOf(" "+text), 0
 	if offset >= 0 {
 		known, shift = gramOf(text[offset:]+" "), 24
 	}
-	var grams []uint32
 	for neighbour := range uint32(math.MaxUint8 + 1) {
 		if neighbour&caseBit != 0 {
 			grams = append(grams, known|neighbour<<shift)
@@ -144,25 +153,16 @@ func (c *gramCounts) rarestWindow(text string) int {
 // cost is how often a gram should occur, by the literals and by its bytes.
 func (c *gramCounts) cost(text string) int {
 	const smoothing = 3
-	cost := int(c[bucketOf(gramOf(text))]) + smoothing
-	for _, b := range []byte(text[:gramLength]) {
-		cost *= frequency(b | caseBit)
-	}
-	return cost
+	gram := gramOf(text)
+	return (int(c[bucketOf(gram)]) + smoothing) * frequency(byte(gram)) * frequency(byte(gram>>8)) * frequency(byte(gram>>16)) * frequency(byte(gram>>24))
 }
 
 // frequency is roughly a folded byte's share of job output, in percent.
-func frequency(b byte) int {
-	switch b {
-	case ' ', 'e', 't':
-		return 9
-	case 'a', 'i', 'n', 'o', 'r', 's':
-		return 6
-	case 'c', 'd', 'l', 'm', 'p', 'u', '.', '-', '=':
-		return 3
-	case 'f', 'g', 'h', ':', ',', '*', '/':
-		return 2
-	default:
-		return 1
-	}
+func frequency(b byte) int { return int(moreThanRare[b]) + 1 }
+
+var moreThanRare = [math.MaxUint8 + 1]uint8{
+	' ': 8, 'e': 8, 't': 8,
+	'a': 5, 'i': 5, 'n': 5, 'o': 5, 'r': 5, 's': 5,
+	'c': 2, 'd': 2, 'l': 2, 'm': 2, 'p': 2, 'u': 2, '.': 2, '-': 2, '=': 2,
+	'f': 1, 'g': 1, 'h': 1, ':': 1, ',': 1, '*': 1, '/': 1,
 }

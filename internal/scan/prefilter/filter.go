@@ -43,7 +43,6 @@ type Filter struct {
 
 // entry is a literal, under one of its grams.
 type entry struct {
-	gram   uint32
 	offset int32 // of the gram in the literal
 	// context is the literal's bytes around the gram, folded, under the mask of
 	// those that it has. It settles most false alarms without a look at the literal.
@@ -54,6 +53,7 @@ type entry struct {
 type literal struct {
 	text     string // with caseBit set, if folded
 	folded   bool
+	window   int // the offset of its first gram
 	patterns []int
 }
 
