@@ -115,19 +115,23 @@ func (p *Pipeline) startRead(ctx context.Context, work store.Work, request model
 	}()
 }
 
-// read asks the scheduler for the job's stored script, if the files that are known name no cause.
+// read spares the scheduler questions about the scripts of a whole backfill.
 func (p *Pipeline) read(ctx context.Context, request model.OutputRequest, work store.Work) model.Output {
-	output, a := p.Reader.Read(ctx, request), &request.Attempt
-	scripts, has := p.Finder.(model.ScriptFinder)
+	output := p.Reader.Read(ctx, request)
 	history := work.Backfill && work.Tries == 0
-	if !has || history || output.Retry || a.Start.IsZero() || output.NamesCause(p.Examiner.Rules) {
-		return output
+	if !history && !output.Retry && !output.NamesCause(p.Examiner.Rules) && AddScriptLogs(ctx, p.Finder, &request.Attempt) {
+		return p.Reader.Read(ctx, request)
 	}
+	return output
+}
+
+// AddScriptLogs asks the scheduler where the job's stored script sends output, and reports whether that adds any file.
+func AddScriptLogs(ctx context.Context, finder model.JobFinder, a *model.Attempt) bool {
 	known := a.Logs.Files
-	if a.Logs.Add(scripts.ScriptLogs(ctx, a)...); slices.Equal(known, a.Logs.Files) {
-		return output
+	if scripts, has := finder.(model.ScriptFinder); has && !a.Start.IsZero() {
+		a.Logs.Add(scripts.ScriptLogs(ctx, a)...)
 	}
-	return p.Reader.Read(ctx, request)
+	return !slices.Equal(known, a.Logs.Files)
 }
 
 func (p *Pipeline) awaitReads(ctx context.Context) []finishedRead {
