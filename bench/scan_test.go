@@ -7,6 +7,8 @@ import (
 	"math"
 	"os/exec"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -44,6 +46,19 @@ func BenchmarkScanSmallFile(b *testing.B) {
 		spent, peak := fastestRun(b, rig.Binary(b), "scan", output)
 		b.ReportMetric(float64(spent.Milliseconds()), "cpu-ms")
 		b.ReportMetric(peak, "peak-MB")
+	}
+}
+
+// BenchmarkScanManyFiles reports how many cores `scan` keeps busy, and how many the machine has.
+func BenchmarkScanManyFiles(b *testing.B) {
+	args := append([]string{"scan", "--json"}, slices.Repeat([]string{writeOutput(b, "errors.txt", 1e6)}, scaled(1000))...)
+	for b.Loop() {
+		cmd, began := exec.Command(rig.Binary(b), args...), time.Now()
+		if err := cmd.Run(); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric((cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds()/time.Since(began).Seconds(), "cores-busy")
+		b.ReportMetric(float64(runtime.NumCPU()), "cores")
 	}
 }
 

@@ -19,7 +19,7 @@
     - '(?:^|[\])|:] ?)\[(?i:error|fatal|critical)\]:? ?(?P<detail>.+)|^\[E::(?P<detail>.+)'
     - '(?:^|[\]):] +)(?i:error) (?:in|from|at|on|while|during|when|with|[a-z]+ing) (?P<detail>[^\d\s].*)'
     - '[\w)\]]: (?:fatal error|error|Error|fatal|Fatal): (?P<detail>[A-Za-z].*)'
-    - '^F\d{4} [\d:. ]+\S+\.(?:cc|cpp|py|go):\d+\] (?P<detail>.+)'
+    - '^F\d{4} [\d:. ]+\S+\.(?:cc|cpp):\d+\] (?P<detail>.+)'
     - '^(?:ERROR|FATAL)\b[ A-Z_:-]*$|\b(?:ERROR|FATAL) (?:IN|AT|FROM|WHILE|DURING|[A-Z]+ING) [A-Z]|\bFAIL at line\b'
     - '(?i)\b(?:an?|unexpected|unknown|internal|unhandled) (?:\w+ )?(?:error|exception) (?:has |was )?(?:occurr?ed|encountered|detected)'
     - '(?i)following (?:fatal )?(?:errors?|exceptions?)(?: occurred)?:$'
@@ -178,24 +178,19 @@
 - id: general.footer
   role: harmless
   general: true
-  explanation: a timer, a site's epilogue or a tool's closing lines, which follow failures too and so show no progress
+  explanation: a tool's closing lines, which follow failures too and so show no progress
   patterns:
-    - '^(?:real|user|sys)\s+\d+m[\d.,]+s$'
     - '^[\d.]+user [\d.]+system |^\d+inputs\+\d+outputs'
-    - '(?i)^(?:job ?id|job name|cluster|user/group|state|nodes|cores(?: per node)?|partition|exit ?code|(?:cpu|memory) (?:utilized|efficiency)|job wall-clock time|(?:start|end|elapsed)(?: time| date)?) *: '
     - '^wandb: '
     - '^(?:Please check the spelling or version number|It is also possible your cache file is|Also make sure that all modulefiles written|#%Module|\$ module |To initialize your shell, run|IMPORTANT: You may need to close)'
     - '^(?:During handling of the above exception|The above exception was the direct cause)'
-    - '(?i)^\W*(?:all |job |script )?(?:done|finished|ended|completed?)(?: successfully)?(?:[ .!:]*$| (?:at|on)\b)'
   unless:
     - '(?i)\berror|FAILED|TIMEOUT|CANCELLED'
   examples:
     match:
-      - 'real	1m14.261s'
-      - 'CPU Efficiency: 91.20% of 04:00:00 core-walltime'
-      - 'Job finished at Tue Sep  1 12:00:00 UTC 2026'
+      - 'wandb: Synced 5 W&B file(s)'
     no_match:
-      - 'State: FAILED (exit code 1)'
+      - 'wandb: ERROR the run is not known'
 
 - id: general.hang
   cause: hang

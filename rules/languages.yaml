@@ -326,7 +326,7 @@
   patterns:
     - '^(?P<detail>.+) at \S+\.p[lm] line \d+(?:, <\S+> (?:line|chunk) \d+)?\.$'
     - '^\S+\.rb:\d+:in [`''][^'']+'': (?P<detail>.+)'
-    - '^(?:\S*/)?lua(?:jit|[\d.]+)?: (?P<detail>\S+:\d+: .+)'
+    - '^(?:\S*/)?lua(?:jit|[\d.]+)?: (?P<detail>\S+\.lua:\d+: .+)'
   unless:
     - '(?i)uninitialized|deprecated|experimental|\bwarn|isn''t numeric|redefined|masks earlier'
   advice:

@@ -391,7 +391,7 @@
   explanation: an MPI-IO call failed
   patterns:
     - 'MPI_ERR_IO\b|Other I/O error'
-    - '(?:ADIOI?_\w+|mca_fbtl_\w+|mca_fs_\w+|mca_sharedfp_\w+)(?:\(\d+\))?\.*:.*(?:[Ee]rror|failed)'
+    - '(?:ADIOI?_[A-Z]|mca_fbtl_|mca_fs_|mca_sharedfp_)\w+(?:\(\d+\))?\.*:.*(?:[Ee]rror|failed)'
   unless:
     - '[Qq]uota|No space|No such file|does not exist|[Pp]ermission|Set_?[lL]ock'
   advice:

@@ -120,6 +120,6 @@ func isAccountingWord(word []byte) bool {
 
 var accountingWords = []string{
 	"cpu", "cpus", "cores", "gpu", "gpus", "mem", "memory", "rss", "node", "nodes", "host", "user", "batch", "usage", "used", "requested",
-	"elapsed", "wall", "runtime", "duration", "took", "total", "date", "start", "started", "end", "ended", "done", "finished", "completed",
+	"real", "sys", "cluster", "elapsed", "wall", "runtime", "duration", "took", "total", "date", "start", "started", "end", "ended", "done", "finished", "completed",
 	"exit", "status", "code", "copying", "copied", "cleaning", "cleanup", "removing", "sending", "sent", "files", "bytes", "kb", "mb", "gb", "mib", "gib",
 }

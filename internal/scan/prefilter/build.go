@@ -124,13 +124,23 @@ func appendGrams(grams []uint32, text string, offset int) []uint32 {
 // gramCounts estimates how common each gram is in job output, by its bucket.
 type gramCounts [1 << bucketBits]int32
 
+// commonWords fill the output of healthy jobs, though messages seldom have them.
+const commonWords = " time step iteration iterations: epoch loss energy total residual solver solving for initial final number of " +
+	"info warning error relative elapsed cpu memory rank node project scratch checkpoint model training samples processed " +
+	"reading writing saving using size data file value rate mean temperature pressure seconds "
+
 // countGrams takes the literals themselves for a sample of the language.
 func countGrams(literals []*literal) *gramCounts {
+	const commonWeight = 500
 	counts := new(gramCounts)
-	for _, l := range literals {
-		for i := 0; i+gramLength <= len(l.text); i++ {
-			counts[bucketOf(gramOf(l.text[i:]))]++
+	add := func(text string, weight int32) {
+		for i := 0; i+gramLength <= len(text); i++ {
+			counts[bucketOf(gramOf(text[i:]))] += weight
 		}
+	}
+	add(commonWords, commonWeight)
+	for _, l := range literals {
+		add(l.text, 1)
 	}
 	return counts
 }
