@@ -55,6 +55,7 @@ func (g *Gate) serve(w http.ResponseWriter, r *http.Request, next http.Handler) 
 		w.Header().Set("Retry-After", "1")
 		return err
 	}
+	defer own.waiting.Add(-1)
 	if idErr != nil {
 		return idErr
 	}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -15,11 +16,14 @@ import (
 const (
 	// burstSeconds is how many seconds' worth of its rate a caller may use at once.
 	burstSeconds = 10
-	// maxWorking requests are worked on at a time. It is less than the store has
-	// connections, so that the pipeline never waits for one.
+	// maxWorking requests are worked on at a time. They take fewer connections
+	// than the store has, so that the pipeline never waits for one.
 	maxWorking = 3
 	// maxWorkingPerCaller leaves room for the others while one caller asks slow questions.
 	maxWorkingPerCaller = 2
+	// maxWaiting is how many requests one caller may have unanswered. It holds back one who asks
+	// for more than the daemon can answer, though that is less than the rate.
+	maxWaiting = 100
 	// refusalPause keeps a client that retries at once from using up the processor.
 	refusalPause = 100 * time.Millisecond
 	// sweepEvery is how often the callers who have gone are forgotten.
@@ -30,7 +34,7 @@ const (
 type RateError struct{ PerSecond int }
 
 func (e *RateError) Error() string {
-	return fmt.Sprintf("too many requests: each caller may make %d a second (access.rate_limit)", e.PerSecond)
+	return fmt.Sprintf("too many requests: each caller may make %d a second (access.rate_limit), and wait for %d at a time", e.PerSecond, maxWaiting)
 }
 
 // semaphore serves those who wait for it in order.
@@ -49,6 +53,8 @@ func (s semaphore) acquire(ctx context.Context) (release func(), err error) {
 type quota struct {
 	rate    *rate.Limiter
 	working semaphore
+	// waiting counts its unanswered requests.
+	waiting atomic.Int32
 }
 
 // quotas holds the quota of each recent caller.
@@ -59,7 +65,8 @@ type quotas struct {
 	working  semaphore
 }
 
-// charge counts a request. A perSecond of 0 allows any rate.
+// charge counts a request, which its caller must take off waiting when it is answered.
+// A perSecond of 0 allows any rate.
 func (q *quotas) charge(caller string, perSecond int, now time.Time) (*quota, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -69,7 +76,7 @@ func (q *quotas) charge(caller string, perSecond int, now time.Time) (*quota, er
 	if now.Sub(q.swept) > sweepEvery {
 		q.swept = now
 		maps.DeleteFunc(q.byCaller, func(_ string, old *quota) bool {
-			return len(old.working) == 0 && old.rate.TokensAt(now) >= float64(old.rate.Burst())
+			return old.waiting.Load() == 0 && old.rate.TokensAt(now) >= float64(old.rate.Burst())
 		})
 	}
 	own := q.byCaller[caller]
@@ -77,9 +84,10 @@ func (q *quotas) charge(caller string, perSecond int, now time.Time) (*quota, er
 		own = &quota{rate: rate.NewLimiter(rate.Limit(perSecond), perSecond*burstSeconds), working: make(semaphore, maxWorkingPerCaller)}
 		q.byCaller[caller] = own
 	}
-	if perSecond > 0 && !own.rate.AllowN(now, 1) {
+	if perSecond > 0 && (own.waiting.Load() >= maxWaiting || !own.rate.AllowN(now, 1)) {
 		return nil, &RateError{PerSecond: perSecond}
 	}
+	own.waiting.Add(1)
 	return own, nil
 }
 

@@ -88,3 +88,19 @@ func TestFewRequestsAreWorkedOnAtOnceAndSlowClientsHoldUpNobody(t *testing.T) {
 		ask("ada", nil, "", 3)
 	})
 }
+
+func TestACallerWhoOutrunsTheDaemonIsRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, issued := newGate(config.Access{RateLimit: 50})
+		alice, done := "Bearer "+issued.issue("alice", nil), make(chan struct{})
+		slow := g.Identify(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-done }), nil)
+		for range 100 {
+			go slow.ServeHTTP(httptest.NewRecorder(), newRequest(nil, "Authorization", alice))
+			synctest.Wait()
+		}
+		expect(t, g, newRequest(nil, "Authorization", alice), "too many requests")
+		close(done)
+		synctest.Wait()
+		expect(t, g, newRequest(nil, "Authorization", alice), "alice")
+	})
+}

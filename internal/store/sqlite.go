@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	sqliteReaders = 4
+	sqliteReaders = 8
 	// Readers get SQLite's small default cache; the writer's holds the indexes' hot pages.
 	// A long log lets an index page that many commits change be copied back once.
 	writerCache   = "cache_size(-16000)"
