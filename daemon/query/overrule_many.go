@@ -55,7 +55,7 @@ func (s *Service) OverruleMany(ctx context.Context, cluster string, filter store
 	result, err := s.changeOverrulings(ctx, cluster, dryRun, func(c *store.Cluster, old changes, result *Overruled) (changes, error) {
 		next := changes{}
 		complete, err := c.Matches(ctx, filter, MaxCounted, func(o *store.Outline) {
-			if o.Cause != "" && o.Cause != model.CauseNone {
+			if o.Cause.Failure() {
 				result.add(o.Job, o.Cause, o.Blame)
 				next[o.ID] = &store.StoredOverruling{
 					Overruling: overruling, Batch: batch, Was: store.Overruled{Cause: o.Cause, Blame: o.Blame, Incident: o.Incident}, Replaced: old[o.ID],

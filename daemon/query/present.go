@@ -16,6 +16,8 @@ type Present struct {
 	Alerts []model.Alert
 	// FailingDestinations is empty for a user.
 	FailingDestinations []model.Delivery
+	// SetAside is the newest item of each cluster that a stage could not handle. It is empty for a user.
+	SetAside []model.SetAside
 	// NodeCount is 0 if no scheduler has listed the nodes. OutOfService leaves out those that only save power.
 	NodeCount    int
 	OutOfService []model.Node
@@ -38,6 +40,10 @@ func (s *Service) addPresent(ctx context.Context, p *Present, cluster *store.Clu
 	deliveries, deliveriesErr := cluster.Deliveries(ctx)
 	count, countErr := cluster.NodeCount(ctx)
 	out, outErr := cluster.NodesOutOfService(ctx)
+	setAside, setAsideErr := cluster.SetAside(ctx, 1)
+	if staff {
+		p.SetAside = append(p.SetAside, setAside...)
+	}
 	p.OpenIncidents, p.NodeCount = p.OpenIncidents+len(open), p.NodeCount+count
 	for i := range records {
 		switch a := &records[i].Alert; {
@@ -58,5 +64,5 @@ func (s *Service) addPresent(ctx context.Context, p *Present, cluster *store.Clu
 			p.OutOfService = append(p.OutOfService, node)
 		}
 	}
-	return cmp.Or(openErr, alertsErr, deliveriesErr, countErr, outErr)
+	return cmp.Or(openErr, alertsErr, deliveriesErr, countErr, outErr, setAsideErr)
 }

@@ -34,6 +34,8 @@ type overviewPage struct {
 
 	Ranges       []link
 	Since, Until time.Time
+	// StoredSince is the end of the oldest stored job, if the totals reach further back.
+	StoredSince time.Time
 	*trend
 	Suspects []query.Suspect
 }
@@ -63,6 +65,9 @@ func (s *site) overview(r *request) error {
 	page.trend, page.Suspects = s.trendOf(r.cluster, period, sums.Totals), firstOf(sums.Suspects, shortList)
 	if err := cmp.Or(err, s.addLists(r, page, period)); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(sums.Totals, func(t store.Total) bool { return t.Start.Add(time.Hour).Before(oldest) }) {
+		page.StoredSince = oldest
 	}
 	if s.History {
 		page.Headline = headline{toneIdle, "Stored history", capital(query.DescribeStored(statuses, s.Zone)) + "."}

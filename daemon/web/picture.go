@@ -32,6 +32,8 @@ type picture struct {
 	// Fold is how many nodes share a row.
 	Fold        int
 	OthersUntil time.Time
+	// SomeVictims is how many are drawn, if that is not all.
+	SomeVictims int
 
 	places map[string]place
 }
@@ -102,6 +104,9 @@ func (s *site) pictureOf(incident *query.Incident, activity *query.Activity, byN
 		return nil
 	}
 	p := &picture{Axis: newAxis(activity.From, activity.To, s.Zone), OthersUntil: activity.OthersUntil, places: map[string]place{}}
+	if incident.JobCount > query.ActivityVictims {
+		p.SomeVictims = query.ActivityVictims
+	}
 	p.arrange(activity.Groups, hostlist.SetOf(incident.Nodes), byName)
 	p.Moments = []tick{{X: p.Axis.at(incident.DetectedAt), Label: "detected"}}
 	if incident.ResolvedAt != nil {

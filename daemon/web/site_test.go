@@ -37,6 +37,7 @@ const (
 type site struct {
 	t       *testing.T
 	service *query.Service
+	options web.Options
 	handler http.Handler
 	bobsID  string
 }
@@ -66,15 +67,43 @@ func newSite(t *testing.T, settings config.Access, externalURL string) *site {
 		})
 	}
 	s.bobsID = facts.Attempts[1].ID.String()
-	p := pipeline.New(storetest.Cluster(t, s.service.Store, "east"), pipeline.Options{Examiner: s.service.Examiner, Now: now})
-	_, err = p.Ingest(t.Context(), "test", facts)
-	storetest.Must(t, cmp.Or(err, p.Drain(t.Context())))
+	s.add(facts)
 
 	log := slog.New(slog.DiscardHandler)
 	gate := &access.Gate{Config: settings, Accounts: accounts.NewDirectory(command.System{}), Tokens: s.service.Store, Now: now, Log: log}
-	s.handler, err = web.New(web.Options{Service: s.service, Gate: gate, ExternalURL: externalURL, Zone: time.UTC, Log: log})
-	storetest.Must(t, err)
+	s.serve(func(o *web.Options) {
+		*o = web.Options{Service: s.service, Gate: gate, ExternalURL: externalURL, Zone: time.UTC, Log: log}
+	})
 	return s
+}
+
+// serve changes the options of the pages.
+func (s *site) serve(change func(*web.Options)) {
+	var err error
+	change(&s.options)
+	s.handler, err = web.New(s.options)
+	storetest.Must(s.t, err)
+}
+
+func (s *site) add(facts model.Facts) { s.addTo("east", facts) }
+
+func (s *site) addTo(cluster string, facts model.Facts) {
+	s.t.Helper()
+	p := pipeline.New(storetest.Cluster(s.t, s.service.Store, cluster), pipeline.Options{Examiner: s.service.Examiner, Now: s.service.Now})
+	_, err := p.Ingest(s.t.Context(), "test", facts)
+	storetest.Must(s.t, cmp.Or(err, p.Drain(s.t.Context())))
+}
+
+// expect returns a page, which must hold some texts.
+func (s *site) expect(header http.Header, target string, texts ...string) string {
+	s.t.Helper()
+	page := s.ask(header, target, nil).Body.String()
+	for _, text := range texts {
+		if !strings.Contains(page, text) {
+			s.t.Errorf("%s lacks %q:\n%s", target, text, page)
+		}
+	}
+	return page
 }
 
 func (s *site) issue(user string) query.IssuedToken {

@@ -93,6 +93,10 @@ func (s *site) problemsOf(r *request, page *overviewPage, present *query.Present
 		add(toneBad, fmt.Sprintf("Destination %s is not getting its %s", d.Destination, d.Feed), human.Count(d.Waiting, "message")+" waiting: "+d.Problem,
 			s.to("/alerts", "cluster", r.cluster)+"#destinations", model.Advice{Text: "Send it a test message.", Command: "inquest check --send"})
 	}
+	for _, item := range present.SetAside {
+		add(toneWarn, "inquest could not handle "+item.Item, "The "+string(item.Stage)+" stage set it aside: "+item.Cause, "",
+			model.Advice{Text: "List all that was set aside.", Command: "inquest check"})
+	}
 	if page.Faulty > 0 && len(page.Open) == 0 && !slices.ContainsFunc(present.Alerts, func(a model.Alert) bool { return a.Kind == model.AlertNodes }) {
 		add(toneWarn, human.Count(page.Faulty, "node")+" out of service for a fault", "", s.to("/nodes", "cluster", r.cluster),
 			model.Advice{Text: "See since when, and why.", Command: "inquest nodes"})

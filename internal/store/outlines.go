@@ -53,15 +53,6 @@ func (v *View) VictimOutlines(ctx context.Context, id model.IncidentID, limit in
 	return collect(ctx, v.session, v.scanOutline, selectOutlines+fromVerdicts+" AND v.incident = ? ORDER BY v.ended LIMIT ?", v.key, id, limit)
 }
 
-// SuspectOutlines returns the newest limit of the attempts that the system killed
-// at since or later, and whose verdicts name suspects.
-func (v *View) SuspectOutlines(ctx context.Context, since time.Time, limit int) ([]Outline, error) {
-	// The plus keeps the planner off the index of blames, which also holds the victims without suspects.
-	return collect(ctx, v.session, v.scanOutline,
-		selectOutlines+fromVerdicts+" AND v.suspects IS NOT NULL AND v.ended >= ? AND +v.blame = ? ORDER BY v.ended DESC LIMIT ?",
-		v.key, model.Seconds(since), model.BlameSystem, limit)
-}
-
 // NodeNames lists the nodes that snapshots have shown, in no set order.
 func (v *View) NodeNames(ctx context.Context) ([]string, error) {
 	return collect(ctx, v.session, scanOne[string], "SELECT name FROM nodes WHERE cluster = ?", v.key)
