@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"inquest/config"
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 )
 
@@ -95,7 +97,11 @@ func newClient(destination config.Destination, now func() time.Time) *client {
 func (l *client) call(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, l.timeout)
 	defer cancel()
-	return l.redact(work(ctx))
+	err := isolate.Catch(func() error { return work(ctx) })
+	if errors.Is(err, isolate.ErrItem) {
+		err = &refusedError{err} // a message that causes a panic would do so each time
+	}
+	return l.redact(err)
 }
 
 func (l *client) send(ctx context.Context, m message) error {

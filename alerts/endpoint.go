@@ -2,7 +2,6 @@ package alerts
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"encoding/base64"
 	"fmt"
 	"net/url"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/docker/go-connections/tlsconfig"
 
 	"inquest/config"
 )
@@ -52,7 +53,9 @@ func (e *endpoint) credentials() (a credentials, err error) {
 	for _, u := range a.urls {
 		e.addURLSecrets(u)
 	}
-	a.tls, err = e.readTLS()
+	if e.CAFile != "" || e.CertFile != "" {
+		a.tls, err = tlsconfig.Client(tlsconfig.Options{CAFile: e.CAFile, ExclusiveRootPools: true, CertFile: e.CertFile, KeyFile: e.KeyFile})
+	}
 	return a, err
 }
 
@@ -77,31 +80,6 @@ func readSecret(key, file, variable string) (string, error) {
 		return "", fmt.Errorf("%s must hold one line", origin)
 	}
 	return secret, nil
-}
-
-func (e *endpoint) readTLS() (*tls.Config, error) {
-	if e.CAFile == "" && e.CertFile == "" {
-		return nil, nil
-	}
-	settings := &tls.Config{MinVersion: tls.VersionTLS12}
-	if e.CAFile != "" {
-		pem, err := os.ReadFile(e.CAFile)
-		if err != nil {
-			return nil, fmt.Errorf("ca_file: %w", err)
-		}
-		settings.RootCAs = x509.NewCertPool()
-		if !settings.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("ca_file: %s holds no PEM certificate", e.CAFile)
-		}
-	}
-	if e.CertFile != "" {
-		certificate, err := tls.LoadX509KeyPair(e.CertFile, e.KeyFile)
-		if err != nil {
-			return nil, fmt.Errorf("cert_file and key_file: %w", err)
-		}
-		settings.Certificates = []tls.Certificate{certificate}
-	}
-	return settings, nil
 }
 
 // minSecretInURL is the length from which a part of a URL's path or query is

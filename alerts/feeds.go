@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"inquest/config"
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 )
 
@@ -41,9 +42,22 @@ func newVerdictDispatcher(service Service, destination config.Destination) *disp
 // a later change sends its successor.
 func (s Service) fetchVerdicts(ctx context.Context, after int64) ([]item, error) {
 	changes, err := s.Store.Changes(ctx, after, verdictsPerSave)
-	if err != nil || len(changes) == 0 {
+	if err != nil {
 		return nil, err
 	}
+	var items []item
+	err = isolate.Run(changes, func(some []model.Change) error {
+		loaded, err := s.loadVerdicts(ctx, some)
+		items = append(items, loaded...)
+		return err
+	}, func(change model.Change, cause error) error {
+		items = append(items, item{number: change.Number})
+		return s.setAside(ctx, model.SetAside{Stage: model.StageAlert, Item: "the message of verdict " + change.Subject, Change: &change}, cause)
+	})
+	return items, err
+}
+
+func (s Service) loadVerdicts(ctx context.Context, changes []model.Change) ([]item, error) {
 	var ids []model.AttemptID
 	for _, change := range changes {
 		if id, err := model.ParseAttemptID(change.Subject); err == nil && change.Kind == model.ChangeVerdict {

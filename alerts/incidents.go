@@ -46,6 +46,9 @@ func (p *pass) planIncidents(ctx context.Context) error {
 	for i := range open {
 		incident := &open[i]
 		delete(ended, incident.ID)
+		if !p.includes(model.AlertIncident, incident.ID) {
+			continue
+		}
 		if alerted[incident.ID] == nil && backfilling && p.now.Sub(incident.DetectedAt) > historyAge {
 			continue // its end may be in the history that is still to come
 		}
@@ -109,7 +112,7 @@ func (p *pass) openIncident(incident *model.Incident) *trackedAlert {
 }
 
 func (p *pass) planEndedIncident(ctx context.Context, id model.IncidentID, d *trackedAlert) error {
-	if d == nil && !p.touched[id] {
+	if d == nil && !p.touched[id] || !p.includes(model.AlertIncident, id) {
 		return nil
 	}
 	incident, err := p.Store.Incident(ctx, id)

@@ -33,7 +33,16 @@ func (p *pass) describeIncident(ctx context.Context, d *trackedAlert, incident *
 		NodeHoursLost: incident.NodeHoursLost, GPUHoursLost: incident.GPUHoursLost,
 	}
 	d.Evidence = p.incidentEvidence(incident, folded)
-	d.Advice = IncidentAdvice(incident, hostlist.NewSet(slices.Collect(maps.Keys(p.out))...), p.Dialect)
+	if err := p.describeDrains(ctx, d); err != nil {
+		return err
+	}
+	out := hostlist.NewSet(slices.Collect(maps.Keys(p.out))...)
+	for _, drain := range d.Drains {
+		if drain.Status == model.DrainDone { // which the last poll may not show yet
+			out.Add(hostlist.Names(drain.Nodes)...)
+		}
+	}
+	d.Advice = IncidentAdvice(incident, out, p.Dialect)
 	d.URL = p.link("incidents", p.Cluster, strconv.FormatInt(int64(incident.ID), 10))
 	return nil
 }

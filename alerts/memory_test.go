@@ -22,6 +22,8 @@ type memory struct {
 	sources    []model.SourceHealth
 	silences   []model.Silence
 	digest     model.Digest
+	drains     []model.Drain
+	drainState model.DrainState
 	undetected time.Time
 
 	cursor     []byte
@@ -29,6 +31,7 @@ type memory struct {
 	dispatches []model.Dispatch
 	deliveries map[string]model.Delivery
 	refusals   []model.Refusal
+	setAside   []string
 
 	full     error // fails every write
 	replaced error // fails CheckActive
@@ -60,6 +63,12 @@ func (m *memory) Verdicts(_ context.Context, ids []model.AttemptID) (map[model.A
 func (m *memory) Outputs(context.Context, []model.AttemptID) (map[model.AttemptID]*model.Output, error) {
 	return m.outputs, nil
 }
+
+func (m *memory) IncidentDrains(_ context.Context, id model.IncidentID) ([]model.Drain, error) {
+	return where(m.drains, func(d model.Drain) bool { return d.Incident == id }), nil
+}
+
+func (m *memory) DrainState(context.Context) (model.DrainState, error) { return m.drainState, nil }
 
 func (m *memory) OpenIncidents(context.Context) ([]model.Incident, error) {
 	all := slices.SortedFunc(maps.Values(m.incidents), func(a, b model.Incident) int { return int(a.ID - b.ID) })
@@ -130,9 +139,19 @@ func (m *memory) IncidentAlert(_ context.Context, id model.IncidentID) (*model.A
 	return nil, nil
 }
 
+func (m *memory) SaveSetAside(_ context.Context, item model.SetAside, cause error) error {
+	if m.setAside = where(m.setAside, func(other string) bool { return other != item.Item }); cause != nil {
+		m.setAside = append(m.setAside, item.Item)
+	}
+	return nil
+}
+
 func (m *memory) SavePlan(_ context.Context, plan model.AlertPlan) error {
 	if m.full != nil {
 		return m.full
+	}
+	if _, err := json.Marshal(plan.Records); err != nil {
+		panic(err) // as the store does
 	}
 	for _, record := range plan.Records {
 		m.records[record.Alert.Key] = record

@@ -52,7 +52,7 @@ func (m *Metrics) Collectors() []prometheus.Collector {
 }
 
 func (m *Metrics) setFiring(counts map[model.Labels]int) {
-	for _, kind := range []model.AlertKind{model.AlertIncident, model.AlertNodes, model.AlertSource} {
+	for _, kind := range []model.AlertKind{model.AlertIncident, model.AlertNodes, model.AlertSource, model.AlertActions} {
 		for _, severity := range model.AlertSeverities() {
 			count := counts[model.Labels{Kind: kind, Severity: severity}]
 			m.firing.WithLabelValues(string(kind), string(severity)).Set(float64(count))

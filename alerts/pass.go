@@ -3,9 +3,11 @@ package alerts
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"time"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 )
 
@@ -14,6 +16,7 @@ type pass struct {
 	*planner
 	now  time.Time
 	next cursor
+	only []part // nil for all
 
 	sources  []model.SourceHealth
 	silences []model.Silence
@@ -27,12 +30,23 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	// Incidents come first: they take in the nodes that they explain.
-	for _, plan := range []func(context.Context) error{p.planIncidents, p.planNodes, p.planDigest} {
-		if err := plan(ctx); err != nil {
+	if err := p.planIncidents(ctx); err != nil {
+		return err
+	}
+	for _, other := range []struct {
+		kind model.AlertKind
+		plan func(context.Context) error
+	}{{model.AlertNodes, p.planNodes}, {model.AlertActions, p.planDrainStop}, {model.AlertDigest, p.planDigest}} {
+		if !p.includes(other.kind, 0) {
+			continue
+		}
+		if err := other.plan(ctx); err != nil {
 			return err
 		}
 	}
-	p.planSources()
+	if p.includes(model.AlertSource, 0) {
+		p.planSources()
+	}
 	return p.commit(ctx)
 }
 
@@ -109,7 +123,7 @@ func (p *pass) commit(ctx context.Context) (err error) {
 	for _, d := range p.alerts {
 		d.SilencedBy = matchingSilence(p.silences, &d.Alert)
 		if err := d.revise(p.now); err != nil {
-			return err
+			return fmt.Errorf("%w: alert %s: %w", isolate.ErrItem, d.Key, err)
 		}
 		dispatches := p.dispatchesFor(d)
 		record, changed, err := d.record()

@@ -41,6 +41,7 @@ type planner struct {
 
 	cursor   *cursor
 	touched  map[model.IncidentID]bool // changed since the last pass; true if not by backfill
+	failed   map[part]error            // in the last pass
 	nextPass time.Time
 }
 
@@ -82,13 +83,11 @@ func (p *planner) step(ctx context.Context) error {
 	if now.Before(p.nextPass) && p.nextPass.Sub(now) <= passInterval {
 		return nil
 	}
-	pass := &pass{planner: p, now: now, next: *p.cursor}
-	if err := pass.run(ctx); err != nil {
+	if err := p.plan(ctx, now); err != nil {
 		p.cursor = nil // a commit that reports failure may yet have happened
 		return err
 	}
-	p.cursor, p.nextPass = &pass.next, now.Add(passInterval)
-	clear(p.touched)
+	p.nextPass = now.Add(passInterval)
 	p.health.succeed(now)
 	return nil
 }

@@ -27,6 +27,8 @@ type Store interface {
 	// Maintenance returns the windows that overlap a period.
 	Maintenance(ctx context.Context, since, until time.Time) ([]model.Maintenance, error)
 	Sources(ctx context.Context) ([]model.SourceHealth, error)
+	IncidentDrains(ctx context.Context, id model.IncidentID) ([]model.Drain, error)
+	DrainState(ctx context.Context) (model.DrainState, error)
 	Digest(ctx context.Context, from, to time.Time) (model.Digest, error)
 
 	// CheckActive fails if another daemon may have taken over.
@@ -40,6 +42,8 @@ type Store interface {
 	Alerts(ctx context.Context, changedAfter time.Time) ([]model.AlertRecord, error)
 	// IncidentAlert returns an incident's alert, of any status, or nil.
 	IncidentAlert(ctx context.Context, id model.IncidentID) (*model.AlertRecord, error)
+	// SaveSetAside records an item that could not be handled or, without a cause, forgets it.
+	SaveSetAside(ctx context.Context, item model.SetAside, cause error) error
 	SavePlan(ctx context.Context, plan model.AlertPlan) error
 
 	// Dispatches returns the oldest of a destination's after a number.

@@ -9,6 +9,7 @@ import (
 
 	"inquest/internal/human"
 	"inquest/internal/model"
+	"inquest/internal/render"
 	"inquest/internal/safetext"
 )
 
@@ -20,7 +21,7 @@ func Headline(alert *model.Alert) string {
 	switch {
 	case alert.Status == model.AlertResolved:
 		tag = string(alert.Event)
-	case alert.Event == model.EventWorsened:
+	case alert.Event == model.EventWorsened, alert.Event == model.EventDrained:
 		tag += ", update"
 	}
 	return safetext.Printable(fmt.Sprintf("[%s] %s: %s", tag, alert.Cluster, alert.Title))
@@ -62,6 +63,9 @@ func facts(alert *model.Alert, zone *time.Location) []string {
 	}
 	if alert.Cost != nil {
 		lines = append(lines, "Cost   "+describeCost(alert.Cost))
+	}
+	for i := range alert.Drains {
+		lines = append(lines, "Action "+render.DrainLine(&alert.Drains[i]))
 	}
 	return append(lines, "Key    "+alert.Key)
 }

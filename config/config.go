@@ -42,6 +42,8 @@ type Config struct {
 	NodeLogs    NodeLogs    `yaml:"node_logs"`
 	Fabric      Fabric      `yaml:"fabric"`
 	Alerts      Alerts      `yaml:"alerts"`
+	Actions     Actions     `yaml:"actions"`
+	Mail        Mail        `yaml:"mail"`
 }
 
 // Default returns the settings that hold without a file. DB and Socket are left
@@ -65,6 +67,8 @@ func Default() Config {
 		NodeLogs:    defaultNodeLogs(),
 		Fabric:      defaultFabric(),
 		Alerts:      defaultAlerts(),
+		Actions:     defaultActions(),
+		Mail:        defaultMail(),
 	}
 }
 
@@ -102,6 +106,8 @@ func (c *Config) validate(p *problems) {
 	c.NodeLogs.validate(p)
 	c.Fabric.validate(p)
 	c.Alerts.validate(p)
+	c.Actions.validate(p)
+	c.Mail.validate(p)
 }
 
 func (p *problems) checkWebURL(key, text string) {

@@ -51,6 +51,7 @@ func (a *app) incidentsCommand() *cobra.Command {
 		a.actionCommand(model.ActionAcknowledge, "Say that someone is looking into an incident"),
 		a.actionCommand(model.ActionResolve, "Say that an incident's fault is repaired"),
 		a.actionCommand(model.ActionDismiss, "Say that an incident was no fault, and give its victims their own verdicts back"),
+		a.notifyCommand(),
 	)
 	return cmd
 }

@@ -32,7 +32,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 	a := newApp(stdin, stdout, stderr)
 	root := a.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(asMailProg(args))
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitDone

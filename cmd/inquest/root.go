@@ -38,7 +38,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.demoCommand(), a.serveCommand(), a.whyCommand(), a.scanCommand(),
 		a.jobsCommand(), a.nodesCommand(), a.incidentsCommand(), a.alertsCommand(), a.reportCommand(), a.overruleCommand(),
 		a.importCommand(), a.viewCommand(), a.checkCommand(), a.rulesCommand(), a.dbCommand(), a.tokenCommand(),
-		a.readerCommand(), a.manCommand(),
+		a.actionsCommand(), a.mailCommand(), a.readerCommand(), a.manCommand(),
 	)
 	return root
 }

@@ -39,7 +39,7 @@ type Route struct {
 
 // Routes lists every route.
 func (a *API) Routes() []Route {
-	return slices.Concat(a.verdictRoutes(), a.overrulingRoutes(), a.nodeRoutes(), a.reportRoutes(), a.incidentRoutes(), a.alertRoutes(), a.tokenRoutes())
+	return slices.Concat(a.verdictRoutes(), a.overrulingRoutes(), a.nodeRoutes(), a.reportRoutes(), a.incidentRoutes(), a.alertRoutes(), a.actionRoutes(), a.tokenRoutes())
 }
 
 // Handler serves everything under /api/.

@@ -145,6 +145,21 @@ components:
             node_hours_lost: {format: double, type: number}
             users: {type: integer}
           type: object
+        drains:
+          items:
+            properties:
+              at: {format: date-time, type: string}
+              cluster: {type: string}
+              detail: {type: string}
+              id: {format: int64, type: integer}
+              incident: {format: int64, type: integer}
+              jobs_lost_since: {type: integer}
+              nodes: {type: string}
+              reason: {type: string}
+              status: {type: string}
+              updated_at: {format: date-time, type: string}
+            type: object
+          type: array
         event: {type: string}
         evidence:
           items:
@@ -217,6 +232,34 @@ components:
         refused: {type: integer}
         waiting: {type: integer}
       type: object
+    Drain:
+      properties:
+        at: {format: date-time, type: string}
+        cluster: {type: string}
+        detail: {type: string}
+        id: {format: int64, type: integer}
+        incident: {format: int64, type: integer}
+        jobs_lost_since: {type: integer}
+        nodes: {type: string}
+        reason: {type: string}
+        status: {type: string}
+        updated_at: {format: date-time, type: string}
+      type: object
+    DrainState:
+      properties:
+        cluster: {type: string}
+        enabled: {type: boolean}
+        reset_at: {format: date-time, type: string}
+        reset_by: {type: string}
+        stop:
+          nullable: true
+          properties:
+            at: {format: date-time, type: string}
+            detail: {type: string}
+            incident: {format: int64, type: integer}
+          type: object
+        watched_since: {format: date-time, type: string}
+      type: object
     Failure:
       properties:
         error: {type: string}
@@ -244,6 +287,21 @@ components:
         cluster: {type: string}
         confidence: {type: string}
         detected_at: {format: date-time, type: string}
+        drains:
+          items:
+            properties:
+              at: {format: date-time, type: string}
+              cluster: {type: string}
+              detail: {type: string}
+              id: {format: int64, type: integer}
+              incident: {format: int64, type: integer}
+              jobs_lost_since: {type: integer}
+              nodes: {type: string}
+              reason: {type: string}
+              status: {type: string}
+              updated_at: {format: date-time, type: string}
+            type: object
+          type: array
         error_lines:
           items:
             properties:
@@ -318,6 +376,26 @@ components:
         id: {type: string}
         note: {type: string}
         secret: {type: string}
+        user: {type: string}
+      type: object
+    Mail:
+      properties:
+        attempts: {type: integer}
+        body: {type: string}
+        cluster: {type: string}
+        due: {format: date-time, type: string}
+        incident: {format: int64, type: integer}
+        jobs:
+          items: {type: string}
+          type: array
+        key: {type: string}
+        problem: {type: string}
+        queued_at: {format: date-time, type: string}
+        sent_at: {format: date-time, type: string}
+        status: {type: string}
+        subject: {type: string}
+        tasks: {type: integer}
+        to: {type: string}
         user: {type: string}
       type: object
     NodeBundle:
@@ -698,6 +776,21 @@ components:
     Note:
       properties:
         note: {type: string}
+      type: object
+    Notice:
+      properties:
+        body: {type: string}
+        cluster: {type: string}
+        incident: {format: int64, type: integer}
+        jobs:
+          items: {type: string}
+          type: array
+        problem: {type: string}
+        sent_at: {format: date-time, nullable: true, type: string}
+        status: {type: string}
+        subject: {type: string}
+        to: {type: string}
+        user: {type: string}
       type: object
     Overruled:
       properties:
@@ -1561,6 +1654,19 @@ components:
         cluster: {type: string}
         confidence: {type: string}
         corroborated: {type: boolean}
+        delay:
+          nullable: true
+          properties:
+            clears_by_itself: {nullable: true, type: boolean}
+            expected_start: {format: date-time, nullable: true, type: string}
+            gpu_hours_burning: {format: double, type: number}
+            gpus: {type: integer}
+            jobs: {type: integer}
+            node_hours_burning: {format: double, type: number}
+            nodes: {type: integer}
+            reason: {type: string}
+            since: {format: date-time, type: string}
+          type: object
         end: {format: date-time, nullable: true, type: string}
         evidence:
           items:
@@ -1604,6 +1710,76 @@ components:
 info: {description: 'Expect new fields, causes and kinds. docs/api.md says more.', title: inquest, version: "1"}
 openapi: 3.0.3
 paths:
+  /actions:
+    get:
+      operationId: listActions
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/incident'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  items:
+                    items: {$ref: '#/components/schemas/Drain'}
+                    type: array
+                  next: {type: string}
+                required: [items]
+                type: object
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: What was drained, or would have been, newest first (helpdesk)
+  /actions/reset:
+    post:
+      operationId: resetActions
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DrainState'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Allow draining again after a cap has stopped it (admins)
+  /actions/state:
+    get:
+      operationId: listActionStates
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/after'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  items:
+                    items: {$ref: '#/components/schemas/DrainState'}
+                    type: array
+                  next: {type: string}
+                required: [items]
+                type: object
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Whether each cluster's nodes are drained automatically (helpdesk)
   /alerts:
     get:
       operationId: listAlerts
@@ -1803,6 +1979,63 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: Dismiss an incident, and restore the verdicts on its jobs (admins)
+  /incidents/{id}/notices:
+    get:
+      operationId: listNotices
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema: {type: string}
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/after'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  items:
+                    items: {$ref: '#/components/schemas/Notice'}
+                    type: array
+                  next: {type: string}
+                required: [items]
+                type: object
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: The notice to each owner of an incident's victims
+    post:
+      operationId: sendNotices
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema: {type: string}
+        - {$ref: '#/components/parameters/cluster'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  items:
+                    items: {$ref: '#/components/schemas/Notice'}
+                    type: array
+                  next: {type: string}
+                required: [items]
+                type: object
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Mail the notices that have not been sent (admins)
   /incidents/{id}/resolve:
     post:
       operationId: resolve
@@ -1858,6 +2091,32 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: The verdicts on every attempt of a job, or task of an array
+  /mail:
+    get:
+      operationId: listMail
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/after'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  items:
+                    items: {$ref: '#/components/schemas/Mail'}
+                    type: array
+                  next: {type: string}
+                required: [items]
+                type: object
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: The newest mails to users (helpdesk)
   /nodes:
     get:
       operationId: listNodes

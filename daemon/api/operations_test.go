@@ -58,6 +58,13 @@ var operations = map[string]operation{
 	"GET /destinations":     {id: "listDestinations", summary: "Delivery status of each destination (helpdesk)", params: paged},
 	"GET /refusals":         {id: "listRefusals", summary: "Messages that a destination rejected permanently (helpdesk)", params: paged},
 
+	"GET /actions":                 {id: "listActions", summary: "What was drained, or would have been, newest first (helpdesk)", params: paged + " incident"},
+	"GET /actions/state":           {id: "listActionStates", summary: "Whether each cluster's nodes are drained automatically (helpdesk)", params: paged},
+	"POST /actions/reset":          {id: "resetActions", summary: "Allow draining again after a cap has stopped it (admins)", params: "cluster"},
+	"GET /incidents/{id}/notices":  {id: "listNotices", summary: "The notice to each owner of an incident's victims", params: paged},
+	"POST /incidents/{id}/notices": {id: "sendNotices", summary: "Mail the notices that have not been sent (admins)", params: "cluster"},
+	"GET /mail":                    {id: "listMail", summary: "The newest mails to users (helpdesk)", params: paged},
+
 	"GET /tokens":         {id: "listTokens", summary: "The tokens, without their secrets (admins)", params: "limit after"},
 	"POST /tokens":        {id: "issueToken", summary: "Issue a token for one user (admins)", body: reflect.TypeFor[query.TokenRequest]()},
 	"DELETE /tokens/{id}": {id: "revokeToken", summary: "Revoke a token (admins)"},

@@ -35,7 +35,7 @@ func Run(ctx context.Context, s *site.Site, send bool) []model.CheckResult {
 	if catalogue != nil {
 		results = slices.Concat(results, c.checkOutputs(ctx, schedulers, catalogue), c.checkDirectEvidence(ctx, catalogue))
 	}
-	return append(results, c.checkAlerts(ctx, send)...)
+	return slices.Concat(results, c.checkDrains(ctx, schedulers), c.checkMail(ctx), c.checkAlerts(ctx, send))
 }
 
 func failed(name string, err error, fix string) model.CheckResult {

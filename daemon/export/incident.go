@@ -42,6 +42,9 @@ func Incident(to io.Writer, i *query.Incident, all bool, zone *time.Location) er
 		field("Resolved", w.time(*i.ResolvedAt))
 	}
 	field("Cost", incidentCost(&i.Incident))
+	for n := range i.Drains {
+		field("Action", render.DrainLine(&i.Drains[n]))
+	}
 	if len(i.Evidence) > 0 {
 		fmt.Fprintln(w, "\nEvidence")
 		_ = render.Evidence(w, i.Evidence, zone)

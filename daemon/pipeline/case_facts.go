@@ -73,7 +73,9 @@ func (s *caseFacts) loadNodes(ctx context.Context, v *store.View, from, until ti
 	}
 	s.events = map[string][]model.NodeEvent{}
 	for _, event := range events {
-		s.events[event.Node] = append(s.events[event.Node], event)
+		if !event.OwnDrain() {
+			s.events[event.Node] = append(s.events[event.Node], event)
+		}
 	}
 	nodes, err := v.NodesOutOfService(ctx)
 	s.outOfService = hostlist.NewSet()

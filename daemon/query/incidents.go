@@ -20,7 +20,8 @@ import (
 type Incident struct {
 	model.Incident
 	Exposure
-	// ErrorLines and Advice are given for a single incident, not in lists.
+	// Drains, ErrorLines and Advice are given for a single incident, not in lists.
+	Drains     []model.Drain  `json:"drains,omitempty"`
 	ErrorLines []ErrorLine    `json:"error_lines,omitempty"`
 	Advice     []model.Advice `json:"advice,omitempty"`
 }
@@ -112,6 +113,9 @@ func (s *Service) Incident(ctx context.Context, cluster string, id model.Inciden
 	}
 	if err == nil {
 		incident.Advice, err = viewer.advice(ctx, s, &incident)
+	}
+	if err == nil && viewer.caller.SeesAll() {
+		incident.Drains, err = owner.IncidentDrains(ctx, id)
 	}
 	return incident, err
 }

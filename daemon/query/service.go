@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"inquest/daemon/access"
+	"inquest/daemon/mail"
 	"inquest/daemon/pipeline"
 	"inquest/internal/store"
 )
@@ -18,7 +19,9 @@ import (
 type Service struct {
 	Store    *store.Store
 	Examiner *pipeline.Examiner
-	Now      func() time.Time
+	// Mail may be nil: then there are no notices.
+	Mail *mail.Service
+	Now  func() time.Time
 }
 
 // Reason is why a request was refused.

@@ -36,9 +36,18 @@ type Connection struct {
 // Connect reaches the target. Without one, it takes the first that is
 // there of a daemon on this host, the config's server, and the store.
 func (s *Site) Connect(ctx context.Context, target Target) (Connection, error) {
-	switch {
-	case target.DB != "":
+	if target.DB != "" {
 		return s.connectToStore(ctx)
+	}
+	conn, err := s.connectToDaemon(target)
+	if location := s.StoreLocation(); errors.Is(err, ErrNoDaemon) && (mysqlurl.Is(location) || readable(location)) {
+		return s.connectToStore(ctx)
+	}
+	return conn, err
+}
+
+func (s *Site) connectToDaemon(target Target) (Connection, error) {
+	switch {
 	case target.Socket != "":
 		return Connection{client.OverSocket(target.Socket), func() {}}, nil
 	case target.Server != "":
@@ -52,9 +61,6 @@ func (s *Site) Connect(ctx context.Context, target Target) (Connection, error) {
 	if s.Config.Server != "" {
 		return s.connectToServer()
 	}
-	if location := s.StoreLocation(); mysqlurl.Is(location) || readable(location) {
-		return s.connectToStore(ctx)
-	}
 	return Connection{}, ErrNoDaemon
 }
 
@@ -65,7 +71,7 @@ func readable(path string) bool {
 
 // ConnectInProcess treats the caller as an admin: whoever can open the store can read and change all of it.
 func (s *Site) ConnectInProcess(ctx context.Context, db *store.Store, examiner *pipeline.Examiner) Connection {
-	return Connection{client.InProcess(localAPI(db, examiner), s.localAdmin(ctx)), func() { _ = db.Close() }}
+	return Connection{client.InProcess(s.localAPI(db, examiner), s.localAdmin(ctx)), func() { _ = db.Close() }}
 }
 
 func (s *Site) localAdmin(ctx context.Context) access.Caller {
@@ -76,8 +82,8 @@ func (s *Site) localAdmin(ctx context.Context) access.Caller {
 	return caller
 }
 
-func localAPI(db *store.Store, examiner *pipeline.Examiner) http.Handler {
-	routes := api.API{Service: &query.Service{Store: db, Examiner: examiner, Now: time.Now}, Log: slog.New(slog.DiscardHandler)}
+func (s *Site) localAPI(db *store.Store, examiner *pipeline.Examiner) http.Handler {
+	routes := api.API{Service: &query.Service{Store: db, Examiner: examiner, Mail: s.mail(examiner), Now: time.Now}, Log: slog.New(slog.DiscardHandler)}
 	return routes.Handler()
 }
 
@@ -97,7 +103,7 @@ func (s *Site) connectToStore(ctx context.Context) (Connection, error) {
 		return Connection{}, err
 	}
 	local := &localStore{site: s, examiner: s.Examiner(rules), db: db}
-	local.handler = localAPI(db, local.examiner)
+	local.handler = s.localAPI(db, local.examiner)
 	return Connection{client.InProcess(local, s.localAdmin(ctx)), func() { _ = local.db.Close() }}, nil
 }
 
@@ -124,7 +130,7 @@ func (l *localStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			_ = json.NewEncoder(w).Encode(api.Failure{Error: err.Error()}) // to a buffer
 			return
 		}
-		l.db, l.handler, l.writable = db, localAPI(db, l.examiner), true
+		l.db, l.handler, l.writable = db, l.site.localAPI(db, l.examiner), true
 	}
 	l.handler.ServeHTTP(w, r)
 }

@@ -17,7 +17,7 @@ import (
 
 // Handler serves the API and the pages to callers whom it has identified.
 func (s *Site) Handler(db *store.Store, examiner *pipeline.Examiner) (http.Handler, error) {
-	service := &query.Service{Store: db, Examiner: examiner, Now: time.Now}
+	service := &query.Service{Store: db, Examiner: examiner, Mail: s.mail(examiner), Now: time.Now}
 	gate := &access.Gate{
 		Config: s.Config.Access, Accounts: s.Accounts, Tokens: service.Store,
 		MUNGE: access.NewMUNGE(s.Config.Access.MUNGE, s.Runner), Now: service.Now, Log: s.Log,

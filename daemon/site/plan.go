@@ -11,6 +11,7 @@ import (
 	"inquest/collectors/joblog"
 	"inquest/config"
 	"inquest/daemon"
+	"inquest/daemon/mail"
 	"inquest/daemon/metrics"
 	"inquest/daemon/pipeline"
 	"inquest/internal/model"
@@ -26,6 +27,9 @@ func (s *Site) plan(db *store.Store) (*daemon.Plan, error) {
 	}
 	schedulers, err := s.Schedulers()
 	if err != nil {
+		return nil, err
+	}
+	if _, err := mail.LoadTemplate(s.Config.Mail.Notices.Template, time.Local); err != nil {
 		return nil, err
 	}
 	w := &wiring{Site: s, store: db, catalogue: catalogue, examiner: s.Examiner(catalogue), schedulers: schedulers}
@@ -99,6 +103,7 @@ func (w *wiring) watch(s Scheduler, cluster *store.Cluster) daemon.Watch {
 		watch.Unchecked = append(watch.Unchecked, model.Unchecked{Source: model.SourceOutput, Reason: "the daemon is set not to read it"})
 	}
 	w.addDirectEvidence(&watch, w.catalogue)
+	w.addActions(&watch, s)
 	return watch
 }
 

@@ -21,6 +21,7 @@ type Scheduler struct {
 
 type collector interface {
 	model.Checker
+	model.NodeController
 	ClusterName(ctx context.Context) (string, error)
 	Sources(cluster string) []model.Source
 	Finder(cluster string) model.JobFinder

@@ -38,6 +38,7 @@ func (s *Site) View(ctx context.Context, listen string, zone *time.Location, ann
 	}
 	var last atomic.Pointer[time.Time]
 	service := &query.Service{Store: db, Examiner: s.Examiner(rules), Now: func() time.Time { return *last.Load() }}
+	service.Mail = s.mail(service.Examiner) // only to show notices: the gate refuses every change
 	pages, err := web.New(web.Options{Service: service, Gate: gate, History: true, Zone: zone, Version: s.Version, Log: s.Log})
 	if err != nil {
 		return err

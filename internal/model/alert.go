@@ -13,7 +13,8 @@ type AlertKind string
 const (
 	AlertIncident  AlertKind = "incident"
 	AlertNodes     AlertKind = "nodes"
-	AlertSource    AlertKind = "source" // a source or the store is failing
+	AlertSource    AlertKind = "source"  // a source or the store is failing
+	AlertActions   AlertKind = "actions" // a cap has stopped all draining
 	AlertDigest    AlertKind = "digest"
 	AlertHeartbeat AlertKind = "heartbeat"
 	AlertTest      AlertKind = "test" // from `inquest check --send`, which ignores routes
@@ -21,7 +22,7 @@ const (
 
 // AlertKinds lists the kinds that a route can name.
 func AlertKinds() []AlertKind {
-	return []AlertKind{AlertIncident, AlertNodes, AlertSource, AlertDigest, AlertHeartbeat}
+	return []AlertKind{AlertIncident, AlertNodes, AlertSource, AlertActions, AlertDigest, AlertHeartbeat}
 }
 
 // AlertSeverity is how soon somebody should look.
@@ -56,6 +57,7 @@ type AlertEvent string
 const (
 	EventOpened   AlertEvent = "opened"
 	EventWorsened AlertEvent = "worsened"
+	EventDrained  AlertEvent = "drained" // inquest has drained nodes of its incident
 	EventResolved AlertEvent = "resolved"
 	EventFolded   AlertEvent = "folded" // the fault lasts, under its incident's alert
 )
@@ -94,6 +96,8 @@ type Alert struct {
 	Source     string      `json:"source,omitempty"`
 	Cost       *Cost       `json:"cost,omitempty"`
 
+	// Drains are the latest of its incident.
+	Drains   []Drain    `json:"drains,omitempty"`
 	Evidence []Evidence `json:"evidence"`
 	Advice   []Advice   `json:"advice"`
 	URL      string     `json:"url"`

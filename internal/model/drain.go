@@ -18,8 +18,8 @@ func (e *NodeEvent) OwnDrain() bool {
 // NodeController takes a scheduler's nodes out of service and returns them. No
 // method sets a node down or ends a job.
 type NodeController interface {
-	// ReadNodes returns the present state of every named node, or fails. A node
-	// on which a drain would end a job is reported as out of service.
+	// ReadNodes returns the present state of the named nodes. One on which a
+	// drain would end a job has a Class, even if it is in service.
 	ReadNodes(ctx context.Context, names []string) ([]Node, error)
 	// DrainNodes replaces any reason that the nodes have. After an error, some may be drained.
 	DrainNodes(ctx context.Context, names []string, reason string) error

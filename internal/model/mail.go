@@ -47,6 +47,7 @@ type JobMail struct {
 
 // Mail is an entry of a cluster's mail queue: a notice, or a mail about jobs.
 type Mail struct {
+	Cluster string `json:"cluster"`
 	// Key identifies it, and becomes its Message-ID.
 	Key      string     `json:"key"`
 	Status   MailStatus `json:"status"`
@@ -65,4 +66,6 @@ type Mail struct {
 	User     string     `json:"user,omitempty"`
 	// Jobs are those of a notice, or those whose post-mortems are to make the body.
 	Jobs []string `json:"jobs,omitempty"`
+	// Tasks counts the mails about an array that it stands for.
+	Tasks int `json:"tasks,omitempty"`
 }

@@ -73,6 +73,16 @@ func (a Alerting) SaveDelivery(ctx context.Context, delivery model.Delivery, ref
 	})
 }
 
+// SaveSetAside records an item that could not be handled or, without a cause, forgets it.
+func (a Alerting) SaveSetAside(ctx context.Context, item model.SetAside, cause error) error {
+	return a.Update(ctx, func(tx *Tx) error {
+		if cause == nil {
+			return tx.DeleteSetAside(ctx, &item)
+		}
+		return tx.PutSetAside(ctx, item, cause)
+	})
+}
+
 // CheckActive fails with ErrNotHolder if the lease has passed to another.
 func (a Alerting) CheckActive(ctx context.Context) error {
 	if a.holder == "" || !a.store.engine.fenced() {

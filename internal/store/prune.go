@@ -67,6 +67,7 @@ func (c *Cluster) pruneRest(ctx context.Context, cutoff time.Time) error {
 		{"dispatches", "number", "at < ? AND at < ?"},
 		{"set_aside", "at", "at < ? AND at < ?"},
 		{"refusals", "number", "at < ? AND at < ?"},
+		{"mails", "at", "at < ? AND at < ?"},
 	} {
 		if err := c.pruneTable(ctx, expiry.table, expiry.order, expiry.condition, cutoff); err != nil {
 			return err
