@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -58,7 +57,7 @@ var keyLine = regexp.MustCompile(`Key +(\S+)`)
 func (d *everyDestination) heard() map[string]map[string]heard {
 	all := map[string]map[string]heard{"nats": {}, "alertmanager": {}, "slack": {}, "webhook": {}, "smtp": {}}
 	published, _ := d.stream.Read("inquest.alerts.lab.") // there is no stream before the first message
-	for _, alert := range decodePublished[model.Alert](d.t, published) {
+	for _, alert := range rig.DecodePublished[model.Alert](d.t, published) {
 		all["nats"][alert.Key] = heard{alert.Status == model.AlertResolved, fmt.Sprint(alert)}
 	}
 	for _, alert := range rig.Posted[model.Alert](d.t, d.hook) {
@@ -94,17 +93,6 @@ func (d *everyDestination) await(what string, resolvedByText map[string]bool) {
 		}
 		return nil
 	})
-}
-
-func decodePublished[T any](t *testing.T, messages []rig.Published) []T {
-	t.Helper()
-	items := make([]T, len(messages))
-	for i, message := range messages {
-		if err := json.Unmarshal(message.Data, &items[i]); err != nil {
-			t.Fatalf("%s: %v", message.Data, err)
-		}
-	}
-	return items
 }
 
 // The daemon has its default poll period and waits, and one destination is dead throughout.

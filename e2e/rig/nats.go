@@ -4,10 +4,12 @@ package rig
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -126,4 +128,16 @@ func (s *Stream) catchUp() error {
 		return nil
 	}
 	return err
+}
+
+// DecodePublished reads the JSON of each message.
+func DecodePublished[T any](t testing.TB, messages []Published) []T {
+	t.Helper()
+	items := make([]T, len(messages))
+	for i, message := range messages {
+		if err := json.Unmarshal(message.Data, &items[i]); err != nil {
+			t.Fatalf("%s: %v", message.Data, err)
+		}
+	}
+	return items
 }
