@@ -20,6 +20,7 @@ const (
 	siteUsers = 2000
 	jobEvery  = 24 * time.Hour / 1_000_000
 	firstJob  = 10_000_000
+	rareJobs  = 5
 )
 
 // job is one of a busy site's, where a fifth fail, for reasons of their own.
@@ -29,6 +30,8 @@ type job struct {
 	start, end       time.Time
 	peakKB           int64
 	ending           model.Ending
+	// rare marks the few jobs, evenly spread, whose name, account and partition are "rare".
+	rare bool
 }
 
 func nodeName(number int) string { return fmt.Sprintf("nid%06d", number) }
@@ -43,6 +46,7 @@ func history(jobs int, last time.Time) iter.Seq[job] {
 				end: last.Add(time.Duration(i+1-jobs) * jobEvery).Truncate(time.Second), peakKB: random.Int64N(1 << 27), ending: endingAt(random.IntN(1000)),
 			}
 			j.firstNode, j.start = random.IntN(siteNodes-j.nodes), j.end.Add(-time.Duration(60+random.IntN(1140))*time.Second)
+			j.rare = i%(jobs/rareJobs+1) == 0
 			if j.ending == model.EndingTimeLimit {
 				j.start = j.end.Add(-time.Hour)
 			}

@@ -27,7 +27,7 @@ func BenchmarkImport(b *testing.B) {
 func timeImport(b *testing.B, jobs int) (took, bare time.Duration, megabytes float64) {
 	b.Helper()
 	dir, host := b.TempDir(), rig.Host(b)
-	export, db := filepath.Join(dir, "jobs.txt"), filepath.Join(dir, "inquest.db")
+	export, db := filepath.Join(dir, "jobs.txt"), newStore(b)
 	file, err := os.Create(export)
 	if err != nil || cmp.Or(writeSacct(file, history(jobs, time.Date(2026, 9, 2, 0, 0, 0, 0, time.UTC))), file.Sync(), file.Close()) != nil {
 		b.Fatalf("%s cannot be written: %v", export, err)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,6 +56,9 @@ func (s *largeSite) serve(config string, args ...string) *rig.Daemon {
 		config += "\naccess: {rate_limit: 0}"
 	}
 	config = fmt.Sprintf("slurm: {enabled: false}\nlsf: {env_dir: %q}\n%s\n", s.EnvDir, config)
+	if !slices.Contains(args, "--db") {
+		args = append(args, "--db", newStore(s.b))
+	}
 	daemon := rig.Host(s.b).Serve(append(args, "--poll", poll.String(), "--config", rig.WriteFile(s.b, "inquest.yaml", config))...)
 	daemon.AwaitReady()
 	return daemon
@@ -66,7 +70,11 @@ func (s *largeSite) load(db string, jobs iter.Seq[job]) {
 	go func() {
 		out := bufio.NewWriterSize(writer, 1<<20)
 		for j := range jobs {
-			_, _ = out.WriteString(j.inLSF().Record()) // Flush reports the error
+			record := j.inLSF().Record()
+			if j.rare {
+				record = strings.NewReplacer(`"normal"`, `"rare"`, `"default"`, `"rare"`, fmt.Sprintf(`"train-%d"`, j.name), `"rare"`).Replace(record)
+			}
+			_, _ = out.WriteString(record) // Flush reports the error
 		}
 		writer.CloseWithError(out.Flush())
 	}()

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,8 +63,16 @@ func (b *batch) putMaintenance(ctx context.Context) error {
 }
 
 func rejudgeWindow(ctx context.Context, tx *store.Tx, w model.Maintenance, backfill bool) error {
-	for at := w.Start; !at.After(w.End) && at.Before(tx.Now()); at = at.Add(time.Hour) {
-		tx.MarkDirty(at)
+	hours, hoursErr := tx.HoursWithAttempts(ctx, w.Start, w.End)
+	events, eventsErr := tx.NodeEvents(ctx, w.Start, w.End)
+	if err := errors.Join(hoursErr, eventsErr); err != nil {
+		return err
+	}
+	for _, event := range events {
+		hours = append(hours, event.Start)
+	}
+	for _, at := range hours {
+		tx.MarkDirty(slices.MaxFunc([]time.Time{at, w.Start}, time.Time.Compare))
 	}
 	return queueRejudge(ctx, tx, []lateEvidence{{from: w.Start.Add(-verdict.EventsAfter), until: w.End.Add(eventLookback), over: w.End}}, backfill)
 }

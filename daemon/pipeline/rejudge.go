@@ -24,9 +24,6 @@ func (d lateEvidence) affects(p *store.Placement) bool {
 	return !p.End.Before(d.from) && !p.End.After(d.until) && (d.over.IsZero() || !p.Start.After(d.over.Add(verdict.EventsBefore)))
 }
 
-// rejudgeSlice bounds how many attempts are in memory at once.
-const rejudgeSlice = 6 * time.Hour
-
 // queueRejudge has the verdicts that late evidence may change judged again.
 func (b *batch) queueRejudge(ctx context.Context, evidence []lateEvidence) error {
 	return queueRejudge(ctx, b.tx, evidence, b.facts.Backfill)
@@ -36,31 +33,27 @@ func queueRejudge(ctx context.Context, tx *store.Tx, evidence []lateEvidence, ba
 	if len(evidence) == 0 {
 		return nil
 	}
-	oldest, newest, err := tx.Extent(ctx)
-	if err != nil {
-		return err
-	}
 	byNode := map[string][]lateEvidence{}
 	for _, d := range evidence {
 		byNode[d.node] = append(byNode[d.node], d)
 	}
 	slices.SortFunc(evidence, func(a, b lateEvidence) int { return a.from.Compare(b.from) })
-	next := oldest
-	for _, d := range evidence {
-		if d.from.After(next) {
-			next = d.from
+	last := slices.MaxFunc(evidence, func(a, b lateEvidence) int { return a.until.Compare(b.until) })
+	hours, err := tx.HoursWithAttempts(ctx, evidence[0].from, last.until)
+	for i := 0; i < len(hours) && err == nil; i++ {
+		for len(evidence) > 1 && evidence[0].until.Before(hours[i]) {
+			evidence = evidence[1:]
 		}
-		for ; !next.After(d.until) && !next.After(newest); next = next.Add(rejudgeSlice) {
-			judged, err := tx.JudgedPlacements(ctx, next, next.Add(rejudgeSlice-time.Second))
-			if err != nil {
-				return err
-			}
-			if err := tx.Enqueue(ctx, store.TaskJudge, affectedWork(judged, byNode, tx.Now(), backfill)...); err != nil {
-				return err
-			}
+		end := hours[i].Add(time.Hour - time.Second)
+		if evidence[0].from.After(end) {
+			continue
+		}
+		var judged []store.Placement
+		if judged, err = tx.JudgedPlacements(ctx, hours[i], end); err == nil {
+			err = tx.Enqueue(ctx, store.TaskJudge, affectedWork(judged, byNode, tx.Now(), backfill)...)
 		}
 	}
-	return nil
+	return err
 }
 
 func affectedWork(judged []store.Placement, byNode map[string][]lateEvidence, now time.Time, backfill bool) []store.Work {

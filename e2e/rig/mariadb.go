@@ -29,8 +29,8 @@ type MySQL struct {
 
 const mysqlPassword = "p@ss/word"
 
-// StartMySQL starts one for the length of the test.
-func StartMySQL(t testing.TB) *MySQL {
+// StartMySQL starts one for the length of the test, with any further options of the server.
+func StartMySQL(t testing.TB, options ...string) *MySQL {
 	t.Helper()
 	host := Host(t)
 	m := &MySQL{shell: host, dir: Dir(t), address: host.FreeAddress()}
@@ -42,6 +42,7 @@ func StartMySQL(t testing.TB) *MySQL {
 		host.MustRun(append(append([]string{oracle}, common...), "--initialize-insecure")...)
 		common = append(common, "--mysqlx=OFF")
 	}
+	common = append(common, options...)
 	var key string
 	m.caFile, key = selfSigned(t)
 	_, port, _ := net.SplitHostPort(m.address)

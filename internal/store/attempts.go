@@ -44,7 +44,7 @@ func (tx *Tx) PutAttempts(ctx context.Context, attempts []model.Attempt) ([]Put,
 	if err != nil {
 		return nil, err
 	}
-	var writes attemptWrites
+	writes := attemptWrites{attempts: make([][]any, 0, len(puts))}
 	for i := range puts {
 		put := &puts[i]
 		if put.Before = stored[put.Attempt.ID]; put.Before == nil && expired.holds(put.Attempt.End) {

@@ -68,6 +68,12 @@ func (f *Filter) searchValues() (values []int64) {
 	return values
 }
 
+// HoursWithAttempts returns the starts of the hours, of those that overlap since to until, in which attempts ended.
+func (v *View) HoursWithAttempts(ctx context.Context, since, until time.Time) ([]time.Time, error) {
+	return collect(ctx, v.session, scanTime, "SELECT hour FROM search_hours WHERE cluster = ? AND hour BETWEEN ? AND ? ORDER BY hour",
+		v.key, max(hourOf(model.Seconds(since)), 1), upperBound(until))
+}
+
 const hoursPerQuery = 24
 
 // eachPeriod hands visit the filter, narrowed in turn to each period in which

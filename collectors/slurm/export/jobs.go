@@ -1,6 +1,8 @@
 package export
 
 import (
+	"slices"
+
 	"inquest/collectors/slurm/record"
 	"inquest/internal/capacity"
 	"inquest/internal/model"
@@ -22,6 +24,9 @@ func (o *jobOutput) add(job *record.Job) error {
 	attempt := job.Attempt(cluster)
 	attempt.Share = o.cpus.Share(&attempt)
 	facts := o.batch(cluster)
+	if len(facts.Attempts) == factsPerBatch/20 { // a large file: append would copy the batch a dozen times
+		facts.Attempts = slices.Grow(facts.Attempts, factsPerBatch-o.held+1)
+	}
 	facts.Attempts = append(facts.Attempts, attempt)
 	return o.flushIfFull()
 }
