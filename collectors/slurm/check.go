@@ -13,7 +13,6 @@ import (
 	"inquest/internal/model"
 )
 
-const becomeOperator = "make inquest's user an operator: sacctmgr modify user NAME set AdminLevel=Operator"
 
 // Check implements model.Checker.
 func (c *Collector) Check(ctx context.Context) []model.CheckResult {
@@ -59,20 +58,20 @@ func (c *Collector) checkAccounting(ctx context.Context, now time.Time) []model.
 	}
 	results := []model.CheckResult{passed("slurm jobs", "sacct answers: %d ended in the last 10 minutes", jobs)}
 	hidden, err := c.hiddenInAccounting(ctx)
-	results = append(results, privacyResult("slurm job visibility", hidden, err))
+	results = append(results, c.privacyResult(ctx, "slurm job visibility", hidden, err))
 	events, err := commands{c}.Events(ctx, now.Add(-24*time.Hour), now, ignore)
 	if err != nil {
-		return append(results, failed("slurm node events", err, "if PrivateData in slurmdbd.conf lists events, "+becomeOperator))
+		return append(results, failed("slurm node events", err, "if PrivateData in slurmdbd.conf lists events, "+c.becomeOperator(ctx)))
 	}
 	return append(results, passed("slurm node events", "sacctmgr answers: %d in the last day", len(events)))
 }
 
-func privacyResult(name, hidden string, err error) model.CheckResult {
+func (c *Collector) privacyResult(ctx context.Context, name, hidden string, err error) model.CheckResult {
 	switch {
 	case err != nil:
 		return model.CheckResult{Name: name, Status: model.CheckWarning, Detail: "could not tell whether PrivateData hides jobs: " + err.Error()}
 	case hidden != "":
-		return model.CheckResult{Name: name, Status: model.CheckFailed, Detail: hidden, Fix: becomeOperator}
+		return model.CheckResult{Name: name, Status: model.CheckFailed, Detail: hidden, Fix: c.becomeOperator(ctx)}
 	default:
 		return passed(name, "every user's jobs can be seen")
 	}
@@ -88,10 +87,15 @@ func (c *Collector) checkController(ctx context.Context, features *sacctFeatures
 	jobs, jobsErr := c.queue(ctx, []string{"--states=R"}, &skipList{})
 	results := []model.CheckResult{passed(name, "scontrol and squeue answer: %d nodes, %d running jobs", len(nodes), len(jobs))}
 	if err := cmp.Or(nodesErr, jobsErr); err != nil {
-		results[0] = failed(name, err, "if PrivateData in slurm.conf lists nodes, "+becomeOperator)
+		results[0] = failed(name, err, "if PrivateData in slurm.conf lists nodes, "+c.becomeOperator(ctx))
 	}
-	hidden, err := c.hiddenJobs(ctx, "slurm.conf", values)
-	results = append(results, privacyResult("slurm queue visibility", hidden, err))
+	hidden, err := c.hidden(ctx, "jobs", "slurm.conf", values)
+	results = append(results, c.privacyResult(ctx, "slurm queue visibility", hidden, err))
+	if hidden, _ := c.hidden(ctx, "reservations", "slurm.conf", values); hidden != "" {
+		results = append(results, model.CheckResult{
+			Name: "slurm reservations", Status: model.CheckWarning, Detail: hidden + ", so maintenance looks like a fault", Fix: c.becomeOperator(ctx),
+		})
+	}
 	results = append(results, evidenceHints(values, slices.Contains(features.fields, "StdOut"))...)
 	if topology, _ := c.topology(ctx, &skipList{}); len(topology.Switches) == 0 {
 		results = append(results, hint("slurm topology", "Slurm knows no switches, so a broken one is known only by its nodes",

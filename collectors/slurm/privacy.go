@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -8,13 +9,14 @@ import (
 	"time"
 
 	"inquest/internal/accounts"
+	"inquest/internal/safetext"
 )
 
-// hiddenJobs says why Slurm hides other users' jobs from us, or returns "". It
+// hidden says why Slurm hides other users' jobs or reservations from us, or returns "". It
 // does so in silence, so this has to be worked out from its settings.
-func (c *Collector) hiddenJobs(ctx context.Context, file string, values settings) (string, error) {
+func (c *Collector) hidden(ctx context.Context, what, file string, values settings) (string, error) {
 	slurmUser := strings.HasSuffix(values["SlurmUser"], "("+strconv.Itoa(c.uid)+")")
-	if !values.lists("PrivateData", "jobs") || c.uid == 0 || slurmUser {
+	if !values.lists("PrivateData", what) || c.uid == 0 || slurmUser {
 		return "", nil
 	}
 	user, err := accounts.NewDirectory(c.runner).ByUID(ctx, uint32(c.uid))
@@ -25,7 +27,19 @@ func (c *Collector) hiddenJobs(ctx context.Context, file string, values settings
 	if err != nil || strings.Contains(level, "Operator") || strings.Contains(level, "Admin") {
 		return "", err
 	}
-	return fmt.Sprintf("PrivateData in %s hides other users' jobs from %s", file, user.Name), nil
+	return fmt.Sprintf("PrivateData in %s hides other users' %s from %s", file, what, user.Name), nil
+}
+
+// becomeOperator gives the command that lifts PrivateData for our user. For a
+// user whom slurmdbd does not know, as a service account, `modify` changes nothing.
+func (c *Collector) becomeOperator(ctx context.Context) string {
+	user, _ := accounts.NewDirectory(c.runner).ByUID(ctx, uint32(c.uid))
+	name := safetext.ShellWord(cmp.Or(user.Name, "NAME"))
+	command := "sacctmgr -i add user " + name + " Account=root AdminLevel=Operator MaxSubmitJobs=0"
+	if known, _ := c.output(ctx, "sacctmgr", "--noheader", "--parsable2", "list", "user", "name="+user.Name, "format=User"); user.Name != "" && strings.TrimSpace(known) != "" {
+		command = "sacctmgr -i modify user " + name + " set AdminLevel=Operator"
+	}
+	return "as root, make this user an operator: " + command
 }
 
 func (c *Collector) hiddenInAccounting(ctx context.Context) (string, error) {
@@ -36,7 +50,7 @@ func (c *Collector) hiddenInAccounting(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.hiddenJobs(ctx, "slurmdbd.conf", values)
+	return c.hidden(ctx, "jobs", "slurmdbd.conf", values)
 }
 
 func (c *Collector) hiddenInController(ctx context.Context) (string, error) {
@@ -47,7 +61,7 @@ func (c *Collector) hiddenInController(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.hiddenJobs(ctx, "slurm.conf", values)
+	return c.hidden(ctx, "jobs", "slurm.conf", values)
 }
 
 // visibility remembers whether a source sees every job.
