@@ -27,6 +27,8 @@
 #       url: http://127.0.0.1:9093
 
 ## Direct evidence.
+# slurm:
+#   controller_log: /var/log/slurm/slurmctld.log
 # node_logs:
 #   files: [/var/log/nodes/*.log]
 # fabric:
