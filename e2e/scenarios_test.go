@@ -5,6 +5,8 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -67,10 +69,53 @@ func checkScenario(scenario rig.Scenario, why rig.Result, watched bool) error {
 	return nil
 }
 
+// checkControllerLog wants the node that killed a job, and the job that preempted one, quoted from slurmctld.log.
+func checkControllerLog(scenarios []rig.Scenario, inquest func(args ...string) rig.Result) error {
+	jobs := map[string]string{}
+	for _, scenario := range scenarios {
+		jobs[scenario.Name] = scenario.Job
+	}
+	preemptor := "for job " + jobs["preemptor"]
+	for name, want := range map[string]string{"node-lost": "n04", "node-lost-requeue": "n05", "preempted": preemptor, "preempted-requeue": preemptor} {
+		verdicts, err := rig.Decode[model.Verdict](inquest("why", "--json", jobs[name]))
+		if err != nil || len(verdicts) == 0 {
+			return errors.Join(err, errors.New("no verdict on "+name))
+		}
+		quoted := slices.ContainsFunc(verdicts[0].Evidence, func(e model.Evidence) bool { return e.Source == model.SourceSchedulerLog && e.Line > 0 })
+		if !quoted || !strings.Contains(verdicts[0].Summary, want) {
+			return fmt.Errorf("%s: got %+v, want %q", name, verdicts[0], want)
+		}
+	}
+	return nil
+}
+
+// otherRelease is set for the tests that run inside another release of Debian.
+const otherRelease = "INQUEST_E2E_RELEASE"
+
+// TestScenariosOnSlurm2411 runs this test binary again in Debian 13.
+func TestScenariosOnSlurm2411(t *testing.T) {
+	t.Parallel()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	host, inDebian, tests := rig.Host(t), rig.Path(t, "e2e/lab/in-debian"), filepath.Join(rig.Dir(t), "e2e.test")
+	host.MustRun("install", self, tests)
+	if version := host.MustRun(inDebian, "trixie", "slurmd", "-V"); !strings.Contains(version, " 24.11.") {
+		t.Fatalf("it has %s", version)
+	}
+	output := host.WithEnv("INQUEST_BINARY="+rig.Binary(t), otherRelease+"=trixie").
+		MustRun(inDebian, "trixie", tests, "-test.v", "-test.parallel=2", "-test.run=^(TestScenarios|TestTheAdviceForPrivateDataWorks)$")
+	if strings.Count(output, "--- PASS") != 2 {
+		t.Errorf("the tests did not both run:\n%s", output)
+	}
+}
+
 func TestScenarios(t *testing.T) {
 	t.Parallel()
 	lab := rig.StartLab(t)
-	daemon := lab.Serve("--config", rig.WriteFile(t, "inquest.yaml", "settle: 1s\n"))
+	controllerLog := filepath.Join(lab.Dir, "log", "slurmctld.log")
+	daemon := lab.Serve("--config", rig.WriteFile(t, "inquest.yaml", "settle: 1s\nslurm: {controller_log: "+controllerLog+"}\n"))
 	daemon.AwaitReady()
 	scenarios := lab.RunScenarios()
 
@@ -82,6 +127,13 @@ func TestScenarios(t *testing.T) {
 		if err := checkScenario(scenario, lab.As(owner).Inquest("why", "--json", scenario.Job), false); err != nil {
 			t.Errorf("%s, with no daemon: %v", scenario.Name, err)
 		}
+	}
+
+	rig.Eventually(t, "the controller's log in the verdicts", func() error { return checkControllerLog(scenarios, daemon.Inquest) })
+	db := filepath.Join(rig.Dir(t), "log.db")
+	lab.MustRun(rig.Binary(t), "import", "--db", db, controllerLog)
+	if err := checkControllerLog(scenarios, func(args ...string) rig.Result { return lab.Inquest(append(args, "--db", db)...) }); err != nil {
+		t.Errorf("from the log alone: %v", err)
 	}
 
 	for _, result := range []rig.Result{daemon.Inquest("why", "999999"), lab.As("bob").Inquest("why", "999999")} {
@@ -96,6 +148,9 @@ func TestScenarios(t *testing.T) {
 		_, metrics, err := daemon.Get("/metrics")
 		if want := `inquest_job_failures_total{blame="user",cause="memory-limit",cluster="lab"} 2`; !strings.Contains(metrics, want) {
 			return errors.Join(err, errors.New("no "+want))
+		}
+		if os.Getenv(otherRelease) != "" { // it has no promtool
+			return nil
 		}
 		return rig.Host(t).WithInput(metrics).Run("promtool", "check", "metrics").Err()
 	})
