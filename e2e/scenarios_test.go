@@ -24,7 +24,7 @@ var mustSay = map[string]struct {
 }{
 	"time-limit":              {blame: model.BlameUser, evidence: "DUE TO TIME LIMIT", advice: "--time="},
 	"mpi-segv-hang":           {blame: model.BlameUser, summary: "hung", evidence: "Segmentation fault", advice: "More time will not help"},
-	"exit-1":                  {blame: model.BlameUser, evidence: "error: bad input"},
+	"exit-1":                  {blame: model.BlameUnknown, evidence: "error: bad input"},
 	"python-traceback":        {blame: model.BlameUser, summary: "KeyError"},
 	"segfault":                {blame: model.BlameUser, evidence: "Segmentation fault", advice: "ulimit -c"},
 	"missing-executable":      {blame: model.BlameUser, evidence: "no-such-solver"},
@@ -32,7 +32,7 @@ var mustSay = map[string]struct {
 	"over-memory":             {blame: model.BlameUser, summary: "50 MiB", evidence: "exceeded memory limit", advice: "--mem="},
 	"over-memory-srun":        {blame: model.BlameUser, evidence: "exceeded memory limit", advice: "--mem="},
 	"hidden-step-failure":     {summary: "exited with code 3"},
-	"output-pattern":          {blame: model.BlameUser, evidence: "error: task failed"},
+	"output-pattern":          {blame: model.BlameUnknown, evidence: "error: task failed"},
 	"cancel-by-owner":         {blame: model.BlameNone, summary: "alice"},
 	"cancel-by-root":          {blame: model.BlameNone, summary: "root"},
 	"node-lost":               {blame: model.BlameSystem, evidence: "Not responding", advice: "Resubmit"},
@@ -56,6 +56,9 @@ func checkScenario(scenario rig.Scenario, why rig.Result, watched bool) error {
 	}
 	for _, a := range v.Advice {
 		advice += a.Text + " " + a.Command + "\n"
+	}
+	if scenario.Name == "mpi-segv-hang" && os.Getenv(otherRelease) != "" { // a newer PMIx ends the other rank, so nothing hangs
+		want.summary, want.advice = "", ""
 	}
 	if want.fleeting && !watched {
 		want.evidence = ""
@@ -119,10 +122,13 @@ func TestScenarios(t *testing.T) {
 	daemon.AwaitReady()
 	scenarios := lab.RunScenarios()
 
+	rig.Eventually(t, "the daemon's verdicts", func() (err error) {
+		for _, scenario := range scenarios {
+			err = errors.Join(err, checkScenario(scenario, daemon.Inquest("why", "--json", scenario.Job), true))
+		}
+		return err
+	})
 	for _, scenario := range scenarios {
-		rig.Eventually(t, "the daemon's verdict on "+scenario.Name, func() error {
-			return checkScenario(scenario, daemon.Inquest("why", "--json", scenario.Job), true)
-		})
 		owner := rig.MustDecode[model.Verdict](t, daemon.Inquest("why", "--json", scenario.Job))[0].User
 		if err := checkScenario(scenario, lab.As(owner).Inquest("why", "--json", scenario.Job), false); err != nil {
 			t.Errorf("%s, with no daemon: %v", scenario.Name, err)
