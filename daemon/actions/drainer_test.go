@@ -54,6 +54,9 @@ func TestWhatIsNeverDrained(t *testing.T) {
 		"medium confidence": {edit: func(i *model.Incident) { i.Confidence = model.ConfidenceMedium }},
 		"what is over":      {edit: func(i *model.Incident) { i.Status, i.ResolvedAt = model.IncidentResolved, &i.UpdatedAt }},
 		"one account":       {edit: func(i *model.Incident) { i.AccountCount = 1 }, skipped: true},
+		"an uplink that has killed no job": {skipped: true, edit: func(i *model.Incident) {
+			i.Kind, i.Nodes, i.AccountCount, i.Evidence = model.IncidentLink, "n1,unknown", 0, []model.Evidence{{Source: model.SourceFabric}}
+		}},
 		"one account and a log line": {skipped: true, edit: func(i *model.Incident) {
 			i.AccountCount, i.Evidence = 1, []model.Evidence{{Source: model.SourceNodeLogs}}
 		}},

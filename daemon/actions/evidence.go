@@ -26,33 +26,33 @@ func drainHelps(incident *model.Incident) bool {
 // can fail at will, write to its node's log and crash its node, and a user can
 // have two accounts. Only the fabric's own counters and maps are out of reach.
 func Corroborated(incident *model.Incident) bool {
-	return incident.AccountCount > 1 && incident.UserCount > 1 ||
-		slices.ContainsFunc(incident.Evidence, func(e model.Evidence) bool { return e.Source == model.SourceFabric })
+	return incident.AccountCount > 1 && incident.UserCount > 1 || len(fabricEvidence(incident)) > 0
 }
 
-// lastFabricEvidence returns the zero time if there is none.
-func lastFabricEvidence(incident *model.Incident) (last time.Time) {
+// fabricEvidence returns when the fabric spoke against an incident's nodes. A bad
+// uplink says nothing of them by itself: their traffic usually takes another.
+func fabricEvidence(incident *model.Incident) (times []time.Time) {
+	if incident.Kind == model.IncidentLink && len(hostlist.Names(incident.Nodes)) > 1 {
+		return nil
+	}
 	for _, e := range incident.Evidence {
 		if e.Source == model.SourceFabric {
-			last = later(last, e.Time)
+			times = append(times, e.Time)
 		}
 	}
-	return last
+	return times
 }
 
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
+func latest(times ...time.Time) time.Time {
+	return slices.MaxFunc(append(times, time.Time{}), time.Time.Compare)
 }
 
 // isCurrent reports whether an incident has fresh evidence from the time that the daemon watched.
 func (s *step) isCurrent(ctx context.Context, incident *model.Incident) (bool, error) {
 	victims, err := s.cluster.Victims(ctx, incident.ID)
-	last := later(incident.DetectedAt, lastFabricEvidence(incident))
+	last := latest(append(fabricEvidence(incident), incident.DetectedAt)...)
 	for _, victim := range victims {
-		last = later(last, victim.End)
+		last = latest(last, victim.End)
 	}
 	return err == nil && !last.Before(s.state.WatchedSince) && s.now.Sub(last) <= freshFor, err
 }
@@ -64,7 +64,7 @@ func (s *step) returnsToService(ctx context.Context, incident *model.Incident, d
 	returned := map[string]time.Time{}
 	for _, event := range events {
 		if !event.End.IsZero() && event.Class != model.ReasonPowerSaving {
-			returned[event.Node] = later(returned[event.Node], event.End)
+			returned[event.Node] = latest(returned[event.Node], event.End)
 		}
 	}
 	// The scheduler's events arrive late, and can miss a short absence.
@@ -72,7 +72,7 @@ func (s *step) returnsToService(ctx context.Context, incident *model.Incident, d
 	for _, drain := range drains {
 		if slices.Contains(ended, drain.Status) && !drain.UpdatedAt.Before(incident.FirstSeen) {
 			for _, node := range hostlist.Names(drain.Nodes) {
-				returned[node] = later(returned[node], drain.UpdatedAt)
+				returned[node] = latest(returned[node], drain.UpdatedAt)
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (s *step) withoutReturned(ctx context.Context, incident *model.Incident, no
 			}
 		}
 	}
-	fabric := lastFabricEvidence(incident)
+	fabric := latest(fabricEvidence(incident)...)
 	return slices.DeleteFunc(nodes, func(node string) bool {
 		return !returned[node].IsZero() && !fabric.After(returned[node]) && min(len(since[node].users), len(since[node].accounts)) < 2
 	}), err

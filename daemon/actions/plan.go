@@ -83,7 +83,7 @@ func (s *step) decide(incident *model.Incident, candidates []string, use *usage)
 		case excluded.Has(name) || slices.ContainsFunc(node.Partitions, func(p string) bool { return slices.Contains(s.Config.ExcludePartitions, p) }):
 			decided.add(model.DrainSkipped, "excluded in the config", name)
 		case !Corroborated(incident):
-			decided.add(model.DrainSkipped, "the evidence could come from one user or account", name)
+			decided.add(model.DrainSkipped, "jobs of fewer than two users and two accounts have failed", name)
 		default:
 			wanted = append(wanted, name)
 		}
