@@ -1,253 +1,182 @@
 package incident
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"inquest/internal/hostlist"
 	"inquest/internal/human"
 	"inquest/internal/model"
 )
 
 // describe writes a fault up as an incident. The store adds what its victims lost.
 func (d *Detector) describe(f *fault) model.Incident {
+	// A job that was only slow is evidence, but lost nothing that could be put right.
+	victims := slices.DeleteFunc(slices.Clone(f.Victims), func(x *failure) bool { return x.Family == slow })
+	nodes := f.Nodes
+	if f.Twin != noPart {
+		nodes = slices.Concat(nodes, d.Parts[f.Twin].Nodes)
+	}
 	incident := model.Incident{
-		Kind: f.kind, Name: d.title(f), Nodes: d.cluster.hostlist(f.suspected()),
+		Kind: f.Kind, Name: d.title(f), Nodes: d.hostlist(nodes), Signature: f.Line,
 		Status: model.IncidentOpen, Cause: f.cause(), Confidence: f.confidence(),
-		FirstSeen: model.FromSeconds(f.began()), DetectedAt: model.FromSeconds(f.openedAt),
-		JobCount: len(f.victims), UserCount: f.users(),
+		FirstSeen: model.FromSeconds(f.FirstSign), DetectedAt: model.FromSeconds(f.OpenedAt),
+		VerdictIDs: mapped(victims, func(x *failure) model.AttemptID { return x.ID }), JobCount: len(victims),
+		UserCount:    distinct(victims, func(x *failure) key { return x.User }),
+		AccountCount: distinct(f.Victims, func(x *failure) key { return x.Account }),
 	}
-	if f.kind == model.IncidentService && f.name == "" {
-		incident.Name = serviceName(incident.Cause)
-	}
-	incident.Summary = summary(f, &incident)
+	incident.Summary = f.summary(&incident)
 	incident.Evidence = d.evidence(f, &incident)
-	if old := f.adopted; old != nil {
+	if old := f.Adopted; old != nil {
 		incident.Name, incident.Nodes, incident.Cause, incident.Confidence = old.Name, old.Nodes, old.Cause, old.Confidence
-		incident.FirstSeen, incident.Summary, incident.Evidence = old.FirstSeen, old.Summary, old.Evidence
+		incident.Summary, incident.Evidence, incident.Signature = old.Summary, old.Evidence, old.Signature
+		incident.AccountCount = max(incident.AccountCount, old.AccountCount)
 	}
-	if f.resolvedAt != 0 {
-		incident.Status, incident.ResolvedAt = model.IncidentResolved, model.OptionalTime(model.FromSeconds(f.resolvedAt))
-	}
-	for _, v := range f.victims {
-		incident.Jobs, incident.VerdictIDs = append(incident.Jobs, v.job), append(incident.VerdictIDs, v.id)
+	if f.ResolvedAt != 0 {
+		incident.Status, incident.ResolvedAt = model.IncidentResolved, model.OptionalTime(model.FromSeconds(f.ResolvedAt))
 	}
 	return incident
 }
 
-// began is the time of a fault's first sign.
-func (f *fault) began() int64 {
-	began := f.openedAt
-	if f.firstSign != 0 {
-		began = min(began, f.firstSign)
-	}
-	if len(f.lost) > 0 {
-		began = min(began, f.lost[0].at)
-	}
-	early := f.victims[:min(len(f.victims), reviewed)]
-	anyLikely := slices.ContainsFunc(early, func(v victim) bool { return v.likely })
-	for _, v := range early {
-		if v.likely || !anyLikely {
-			began = min(began, v.broke)
-		}
-	}
-	return began
-}
-
-// twin returns the one other part that no job has yet told apart from the fault's, or nil.
-func (f *fault) twin() *suspect {
-	if len(f.rivals) != 1 || f.rivals[0].kind != f.kind || f.name == "" || f.rivals[0].name == "" || !f.placed() {
-		return nil
-	}
-	return &f.rivals[0]
-}
-
-// suspected returns the nodes that may be at fault.
-func (f *fault) suspected() []nodeID {
-	if twin := f.twin(); twin != nil {
-		return sorted(slices.Concat(f.nodes, twin.nodes))
-	}
-	return f.nodes
-}
-
 func (d *Detector) title(f *fault) string {
-	if twin := f.twin(); twin != nil {
-		return min(f.name, twin.name) + " or " + max(f.name, twin.name)
+	switch {
+	case f.Twin != noPart:
+		twin := d.Parts[f.Twin].Name
+		return min(f.Name, twin) + " or " + max(f.Name, twin)
+	case f.Name != "":
+		return f.Name
+	case f.Kind == service:
+		return cmp.Or(f.Line, map[model.Cause]string{model.CauseFilesystem: "filesystem", model.CauseFabric: "fabric"}[f.cause()], "shared service")
 	}
-	if len(f.rivals) > 1 && f.placed() && f.name != "" {
-		return f.name + " or another part"
-	}
-	return d.nameOf(&f.suspect)
-}
-
-func (d *Detector) nameOf(s *suspect) string {
-	if s.name != "" {
-		return s.name
-	}
-	if len(s.nodes) == 0 {
-		return serviceName(model.CauseUnknown)
-	}
-	list := d.cluster.hostlist(s.nodes)
+	names := d.names(f.Nodes)
+	list := hostlist.Compress(names)
 	if !strings.Contains(list, ",") {
 		return list
 	}
-	first, last, parity := d.outline(s.nodes)
-	if parity != "" {
-		return fmt.Sprintf("%s nodes of %s", parity, joinEnds(first, last))
+	first, last := hostlist.Split(slices.MinFunc(names, hostlist.Compare)), hostlist.Split(slices.MaxFunc(names, hostlist.Compare))
+	ends := first.String() + " to " + last.String()
+	if first.Prefix == last.Prefix && first.Width > 0 {
+		ends = fmt.Sprintf("%s[%0*d-%0*d]", first.Prefix, first.Width, first.Number, last.Width, last.Number)
 	}
-	return fmt.Sprintf("%d nodes of %s", len(s.nodes), joinEnds(first, last))
+	return cmp.Or(parity(names), fmt.Sprint(len(names))) + " nodes of " + ends
 }
 
-func serviceName(cause model.Cause) string {
-	switch cause {
-	case model.CauseFilesystem:
-		return "filesystem"
-	case model.CauseFabric:
-		return "fabric"
-	default:
-		return "shared service"
-	}
+// most reports whether more than half of a fault's victims pass a test.
+func (f *fault) most(test func(*failure) bool) bool { return 2*count(f.Victims, test) > len(f.Victims) }
+
+func (f *fault) slows() bool {
+	return f.most(func(x *failure) bool { return x.Family == slow || x.Family == overrun }) && f.Mode == badNode
 }
 
 // cause is what the fault's victims die of.
 func (f *fault) cause() model.Cause {
-	var seen []model.Cause
-	for _, v := range f.victims {
-		if v.cause.Blame() == model.BlameSystem {
-			seen = append(seen, v.cause)
-		}
-	}
-	commonCause, times := commonest(seen)
+	common, times := commonest(mapped(latest(f.Victims, mostMarks), func(x *failure) model.Cause { return x.Cause }))
 	switch {
-	case len(f.signals) > 0 && f.signals[0].Cause != "":
-		return f.signals[0].Cause
-	case f.kind == model.IncidentOutage:
+	case len(f.Signals) > 0 && f.Signals[0].Cause != "":
+		return f.Signals[0].Cause
+	case f.Kind == model.IncidentOutage || f.Kind == model.IncidentNode && f.Mode == nodesDown:
 		return model.CauseNodeFailure
-	case f.kind == model.IncidentSwitch || f.kind == model.IncidentLink || f.profile.network:
+	case modes[f.Mode].looks == networkFailure || f.Kind == model.IncidentSwitch && f.Mode != badRack:
 		return model.CauseFabric
-	case f.kind == model.IncidentService && times < 2:
+	case f.Kind == service && (common == model.CauseAppError || times == 0):
 		return model.CauseUnknown
-	case f.kind == model.IncidentService || 2*times > len(f.victims):
-		return commonCause
-	case f.swallows() || f.profile.looks == misconfigured:
+	case f.Kind == service || common.Blame() == model.BlameSystem && 2*times > min(len(f.Victims), mostMarks):
+		return common
+	case f.most(func(x *failure) bool { return x.atOnce() || x.Family == message }):
 		return model.CauseLaunch
 	default:
 		return model.CauseHardware
 	}
 }
 
-// swallows reports whether the fault is a black hole, which kills jobs as they start.
-func (f *fault) swallows() bool { return f.profile.looks == turnedAway || f.profile.looks == swallowed }
-
 func (f *fault) confidence() model.Confidence {
+	witnesses := distinct(latest(f.Victims, mostMarks), func(x *failure) key { return x.Witness })
 	switch {
-	case len(f.signals) > 0 && f.latestSignal().Confidence != "" && f.score < opens:
-		return f.latestSignal().Confidence
-	case len(f.signals) > 0 || f.swept():
+	case len(f.Signals) > 0 && f.Score < opens:
+		return cmp.Or(f.latestSignal().Confidence, model.ConfidenceHigh)
+	case len(f.Signals) > 0 || f.swept() || f.Mode == nodesDown:
 		return model.ConfidenceHigh
-	case len(f.rivals) > 0:
+	case f.Tied:
 		return model.ConfidenceLow
-	case f.inferred() || f.cause() == model.CauseUnknown:
+	case f.Mode == badRun || f.cause() == model.CauseUnknown && f.Line == "":
 		return model.ConfidenceMedium
-	case f.score >= opens+witnessLimit || f.kind == model.IncidentService && f.users() > 4:
+	case f.Kind == service && witnesses > serviceAccounts, f.Kind != service && f.Peak >= convincing:
 		return model.ConfidenceHigh
 	default:
 		return model.ConfidenceMedium
-	}
-}
-
-func summary(f *fault, incident *model.Incident) string {
-	if len(f.signals) > 0 && f.latestSignal().Summary != "" {
-		return f.latestSignal().Summary
-	}
-	switch f.kind {
-	case model.IncidentSwitch:
-		return switchSummary(f, incident.Name)
-	case model.IncidentLink:
-		return "link " + incident.Name + " is failing"
-	case model.IncidentOutage:
-		return human.Count(len(f.nodes), "node") + " were lost together"
-	case model.IncidentService:
-		if incident.Cause == model.CauseUnknown {
-			return "jobs failed together all over the cluster, and their output does not say why"
-		}
-		return "the " + incident.Name + " failed jobs all over the cluster"
-	default:
-		return nodeSummary(f, incident.Name)
 	}
 }
 
 // latestSignal returns the last one that spoke of trouble.
 func (f *fault) latestSignal() *model.Signal {
-	i := len(f.signals) - 1
-	for i > 0 && f.signals[i].Healed {
+	i := len(f.Signals) - 1
+	for i > 0 && f.Signals[i].Healed {
 		i--
 	}
-	return &f.signals[i]
+	return &f.Signals[i]
 }
 
-func switchSummary(f *fault, name string) string {
+func (f *fault) summary(incident *model.Incident) string {
+	switch name := incident.Name; {
+	case len(f.Signals) > 0 && f.latestSignal().Summary != "":
+		return f.latestSignal().Summary
+	case f.Kind == model.IncidentSwitch:
+		return f.switchSummary(name)
+	case f.Kind == model.IncidentLink:
+		return "link " + name + " is failing"
+	case f.Kind == model.IncidentOutage && f.Mode == nodesDown:
+		return human.Count(len(f.Nodes), "node") + " were lost together"
+	case f.Kind == model.IncidentOutage:
+		return human.Count(len(f.Nodes), "node") + " were drained together for one reason"
+	case f.Kind == model.IncidentNode:
+		return "node " + name + " " + f.nodeSummary()
+	case f.Line != "":
+		return "jobs of several accounts failed all over the cluster with the same error: " + f.Line
+	case incident.Cause == model.CauseUnknown:
+		return "jobs failed together all over the cluster, and their output does not say why"
+	default:
+		return "the " + name + " failed jobs all over the cluster"
+	}
+}
+
+func (f *fault) switchSummary(name string) string {
 	subject := "switch " + name
-	if f.inferred() {
+	if strings.HasPrefix(name, "even ") || strings.HasPrefix(name, "odd ") {
+		subject = "the switch of the " + name
+	} else if f.Name == "" {
 		subject = "the switch of " + name
-		if strings.HasPrefix(name, "even ") || strings.HasPrefix(name, "odd ") {
-			subject = "the switch of the " + name
-		}
 	}
 	switch {
-	case f.profile == blackout:
+	case f.Mode == nodesDown:
 		return "the nodes on " + subject + " went down together"
-	case f.swept() || f.kills() >= deadly:
+	case f.Mode == nodesDrained:
+		return "the nodes on " + subject + " were drained together for one reason"
+	case f.Mode == badRack:
+		return "the nodes on " + subject + " fail even their one-node jobs, so the fault may be the rack's"
+	case f.Mode == badUplink:
+		return "the uplink of " + subject + " fails the jobs that cross it"
+	case f.swept() || f.kills(0) >= deadly:
 		return subject + " stopped delivering messages"
 	default:
 		return subject + " drops messages now and then"
 	}
 }
 
-func nodeSummary(f *fault, name string) string {
+func (f *fault) nodeSummary() string {
 	switch {
-	case f.swallows():
-		return "node " + name + " kills its jobs as they start (a black hole)"
-	case f.profile.network:
-		return "node " + name + " loses its connection to other nodes"
-	case f.kills() >= deadly:
-		return "node " + name + " fails nearly all of its jobs"
+	case f.Mode == nodesDown:
+		return "leaves service again and again"
+	case f.Mode == badCable:
+		return "loses its connection to other nodes"
+	case f.slows():
+		return "runs its jobs far more slowly than other nodes do"
+	case f.most((*failure).atOnce):
+		return "kills its jobs as they start (a black hole)"
+	case f.kills(0) >= deadly:
+		return "fails nearly all of its jobs"
 	default:
-		return "node " + name + " kills some of its jobs (a lemon)"
+		return "kills some of its jobs (a lemon)"
 	}
-}
-
-func (d *Detector) evidence(f *fault, incident *model.Incident) []model.Evidence {
-	var evidence []model.Evidence
-	note := func(at int64, source model.EvidenceSource, nodes, text string) {
-		evidence = append(evidence, model.Evidence{Time: model.FromSeconds(at), Source: source, Node: nodes, Text: text})
-	}
-	if len(f.victims) > 0 {
-		note(f.victims[0].broke, model.SourceAccounting, "", outcomeEvidence(f, incident))
-		note(f.victims[0].broke, model.SourceAccounting, "", symptomEvidence(f))
-	}
-	if len(f.lost) > 0 {
-		nodes, text := d.lossEvidence(f)
-		note(f.lost[0].at, model.SourceNodeEvents, nodes, text)
-	}
-	for _, signal := range slices.Concat(f.signals, f.details) {
-		if signal.Evidence.Text != "" {
-			evidence = append(evidence, signal.Evidence)
-		}
-	}
-	if f.inferred() {
-		note(f.openedAt, model.SourceIncidents, "", "no topology names this switch: its nodes are inferred from their names")
-	}
-	if len(f.rivals) > 0 && f.placed() {
-		names := []string{d.nameOf(&f.suspect)}
-		for _, rival := range f.rivals {
-			names = append(names, d.nameOf(&rival))
-		}
-		note(f.openedAt, model.SourceIncidents, "", "the same jobs ran on each of "+strings.Join(names, ", ")+", so any of them may be at fault")
-	}
-	if f.ending != "" {
-		note(f.resolvedAt, model.SourceIncidents, "", "resolved: "+f.ending)
-	}
-	slices.SortStableFunc(evidence, func(a, b model.Evidence) int { return a.Time.Compare(b.Time) })
-	return evidence
 }

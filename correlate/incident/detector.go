@@ -1,18 +1,20 @@
-// Package incident finds the part of a cluster that explains its failed jobs.
+// Package incident holds all that is known of incidents: how they are inferred, their
+// life cycle, and what admins said of them. It does no I/O and reads no clock.
 //
-// Each finished job is a trial of every part that it ran on. A cheap running
-// score screens the parts (screen.go). One that stands out is weighed: how much
-// likelier are its recent trials if it broke at some moment than if their users
-// were merely as unlucky as ever (weigh.go)? The best explanation becomes a
-// fault, which claims its victims, so that they accuse nothing else, and ends
-// when jobs succeed on it again (fault.go). Nodes that leave service together
-// (losses.go) and direct evidence (signals.go) open the same faults.
+// Each failure has a symptom (symptom.go) and the chance that its user, account, job name
+// or partition would have produced it with nothing broken (groups.go). A part is weighed
+// by how much likelier its recent jobs' outcomes are if it broke at some moment (weigh.go),
+// and named if it beats the parts that overlap it (choose.go). A symptom that surges across
+// accounts is a service (service.go). Lost nodes (losses.go) and direct evidence
+// (signals.go) open the same faults, which claim their victims (fault.go) and end when
+// jobs succeed again (lifecycle.go). Every number is in parameters.go.
 //
 // The result depends on the facts and their times alone, never on how they
 // were split into batches.
 package incident
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -29,8 +31,8 @@ type Facts struct {
 	Closures    []Closure
 }
 
-// Closure is an admin's word that an incident is over, or never was one. The
-// evidence so far is spent: only new failures can accuse the part again.
+// Closure is an admin's word that an incident is over, or never was one.
+// After it, only new failures can accuse the part again.
 type Closure struct {
 	At    time.Time
 	Kind  model.IncidentKind
@@ -40,89 +42,84 @@ type Closure struct {
 
 // Detector holds the recent past of one cluster. It is not safe for concurrent use.
 type Detector struct {
-	until   int64 // facts before this second have been fed
-	started bool
-	now     int64
+	cluster
+	state
 
-	cluster  cluster
-	line     line
-	baseline baseline
-	record   record
-	losses   losses
-	// everywhere is the part that all jobs share.
-	everywhere part
-	// excusedUntil is the end of maintenance on the whole cluster.
-	excusedUntil int64
+	retired []model.Incident
+	exposed []exposure // scratch: the parts of the job in hand
+}
 
-	faults         []*fault // open, or lately resolved
-	services       []*fault // the open ones that every job is exposed to
-	lastFault      faultKey
-	retired        []model.Incident
-	nextRetirement int64
+// state is what a detector knows besides its cluster. Fields are capitalised for the snapshot's sake.
+type state struct {
+	Until      int64 // facts before this second have been fed
+	First, Now int64 // the times of the first fact and of the latest
+	Started    bool
+	NextTidy   int64
+
+	Last serial
+	// Batches and FailedBatches count those of the whole site.
+	Batches, FailedBatches float64
+	Failures               []entry
+	// Running finds the failure of a job that has shown an error but not ended.
+	Running  map[model.AttemptID]serial
+	Groups   table[group]
+	RunTimes table[runTimes]
+	Symptoms table[symptomRecord]
+
+	Losses []loss // that no fault explains
+	// ExcusedUntil is the end of maintenance on the whole cluster.
+	ExcusedUntil int64
+
+	Faults    []*fault // open or lately resolved, in order of their keys
+	LastFault faultKey
 }
 
 // New returns a detector that starts at a moment with no past. It takes the
 // topologies of all sources, or none, and as many of the nodes' names as are known.
 func New(start time.Time, topologies []model.Topology, nodes []string) *Detector {
-	d := &Detector{until: start.Unix(), cluster: newCluster(topologies), baseline: newBaseline(), record: newRecord()}
+	d := &Detector{cluster: newCluster(topologies), state: state{Until: start.Unix(), Running: map[model.AttemptID]serial{}}}
 	for _, name := range nodes {
-		d.cluster.id(name)
+		d.id(name)
 	}
 	return d
 }
 
-// Until is the moment up to which facts have been fed.
-func (d *Detector) Until() time.Time { return time.Unix(d.until, 0).UTC() }
+// Reached is the moment up to which facts have been fed.
+func (d *Detector) Reached() time.Time { return time.Unix(d.Until, 0).UTC() }
 
-// Crowded reports whether jobs fail so often that the detector is as large as it gets,
-// and soon shares nothing with its clones.
-func (d *Detector) Crowded() bool { return d.record.first > 0 && d.now-d.record.failures[0].at < 2*day }
+// Large reports whether so many jobs fail that the detector soon shares little with its clones.
+func (d *Detector) Large() bool { return len(d.Failures) >= keptFailures }
 
-// Advance feeds the facts from Until up to, but not including, a later moment.
+// Advance feeds the facts from Reached up to, but not including, a later moment.
 func (d *Detector) Advance(until time.Time, facts Facts) {
-	steps := d.timeline(until.Unix(), facts)
-	for i, step := range steps {
-		d.now = step.at
-		d.take(step, &facts)
-		if i+1 == len(steps) || steps[i+1].at != step.at || steps[i+1].kind > stepEventEnd {
-			d.settleLosses()
+	for _, step := range d.timeline(until.Unix(), facts) {
+		if d.Now = step.at; d.First == 0 {
+			d.First = d.Now
 		}
+		d.take(step, &facts)
 	}
-	d.until, d.started = max(d.until, until.Unix()), true
+	d.Until, d.Started = max(d.Until, until.Unix()), true
 }
 
 // Incidents returns those that are open or lately resolved, and those
 // that became too old to change, oldest first. They have no ids yet.
 func (d *Detector) Incidents() []model.Incident {
-	incidents := slices.Clone(d.retired)
-	for _, f := range d.faults {
-		incidents = append(incidents, d.describe(f))
-	}
+	incidents := slices.Concat(d.retired, mapped(d.Faults, d.describe))
 	slices.SortStableFunc(incidents, func(a, b model.Incident) int { return a.DetectedAt.Compare(b.DetectedAt) })
 	return incidents
 }
 
 // Settled reports whether no incident detected before a moment can change again.
 func (d *Detector) Settled(before time.Time) bool {
-	return d.until >= before.Unix() && !slices.ContainsFunc(d.faults, func(f *fault) bool { return f.openedAt < before.Unix() })
+	return d.Until >= before.Unix() && !slices.ContainsFunc(d.Faults, func(f *fault) bool { return f.OpenedAt < before.Unix() })
 }
 
-// Clone returns a detector that goes on from the same past by itself. It shares
-// what never changes, so its cost grows with the nodes and not with the jobs.
-// The incidents that can no longer change stay with the original.
+// Clone returns a detector that goes on from the same past by itself, and shares what
+// never changes. The incidents that can no longer change stay with the original.
 func (d *Detector) Clone() *Detector {
-	clone := *d
-	clone.cluster = d.cluster.clone()
-	clone.line = d.line.clone()
-	clone.baseline = d.baseline.clone()
-	clone.record = d.record.clone()
-	clone.losses.loose = slices.Clone(d.losses.loose)
-	clone.everywhere.detach()
-	clone.retired = nil
-	clone.faults = make([]*fault, len(d.faults))
-	for i, f := range d.faults {
-		clone.faults[i] = f.clone()
-	}
-	clone.index()
-	return &clone
+	clone := &Detector{cluster: d.cluster.clone(), state: d.state}
+	clone.Failures, clone.Running, clone.Losses = slices.Clone(d.Failures), maps.Clone(d.Running), slices.Clone(d.Losses)
+	clone.Groups, clone.RunTimes, clone.Symptoms = d.Groups.clone(), d.RunTimes.clone(), d.Symptoms.clone()
+	clone.Faults = mapped(d.Faults, (*fault).clone)
+	return clone
 }

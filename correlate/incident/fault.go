@@ -1,6 +1,8 @@
 package incident
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"inquest/internal/model"
@@ -9,175 +11,222 @@ import (
 // faultKey tells faults apart within one detector and its clones.
 type faultKey int32
 
-// The owners of a failure that are no fault.
-const (
-	nobody    faultKey = 0
-	retracted faultKey = -1 // the job went on to succeed, or was part of a fluke
-)
-
-const (
-	// heals is the evidence of jobs that run again at which a fault is over.
-	heals = 9
-	// deadly is the share of kills from which a part counts as dead, not flaky.
-	deadly = .75
-	// serviceCalm is how long a service must also go without a victim.
-	serviceCalm = 10 * minute
-	// priorVictims is how many victims a profile's own figures are worth.
-	priorVictims = 6
-)
-
-type victim struct {
-	serial  serial
-	id      model.AttemptID
-	job     string
-	user    userID
-	broke   int64
-	outcome outcome
-	cause   model.Cause
-	// likely says that little else could have caused it.
-	likely bool
-}
-
-// tally is a fault's record of the jobs that it was exposed to.
-type tally struct {
-	jobs, failed int
-	// known is how many of them it explained as they ended, and totals leaves out.
-	known int
-	// hits and looks count its victims by how sure each is.
-	hits  float64
-	looks chances
-	// cluster is the totals of the whole cluster at the last of them.
-	cluster totals
+// place is what is broken.
+type place struct {
+	Kind  model.IncidentKind
+	Name  string // empty if only its nodes can name it
+	Nodes []nodeID
+	Part  partID
 }
 
 // fault is an incident as the detector keeps it.
 type fault struct {
-	suspect
-	key     faultKey
-	profile *profile
-	score   float64
-	// trend is the evidence at its opening plus all since, and peak the most that has been.
-	trend, peak float64
-	// spared says that a job ran right through its first failures.
-	spared bool
-	rivals []suspect // parts that explain it about as well
+	place
+	Key  faultKey
+	Mode modeID
+	Line string // the signature of a service
 
-	onset                           serial
-	openedAt, firstSign, resolvedAt int64
-	ending                          string          // why it counts as resolved
-	closed                          bool            // by an admin, and never to reopen
-	adopted                         *model.Incident // if it is older than all that the detector has seen
+	// Score is what job outcomes say for it, and Peak the most that they ever said.
+	Score, Peak float64
+	// Tied says that other parts explain it about as well, and Twin is the one if there is only one.
+	Tied bool
+	Twin partID
+	News int // the jobs that have called for a review
 
-	victims []victim // in order
-	// reviews counts how often its place was reviewed, and news the jobs since the last time.
-	reviews, news int
-	robbedBy      faultKey // the last fault that took a victim from it
-	before        totals   // the cluster's, at the onset
-	// sure is the tally up to the last sign that it is still broken, and calm is
-	// the evidence of a repair since then, with which tally goes on.
-	sure, tally tally
-	sureUntil   serial
-	sureAt      int64
-	calm        float64
+	Onset                           serial
+	OpenedAt, FirstSign, ResolvedAt int64
+	Ending                          string          // why it counts as resolved
+	Closed                          bool            // by an admin, and never to reopen
+	Adopted                         *model.Incident // if it is older than all that the detector has seen
 
-	wave bool // the loss of its nodes would have opened it
-	lost []loss
-	// signals are about the part itself, and details about a part of it.
-	signals, details []model.Signal
-	signalled        totals // the cluster's, at the last signal
+	Victims []*failure // in order
+	Most    int        // that it ever had
+	Looks   looks
+	// Guess is its kill rate before its jobs are counted.
+	Guess float64
+	// Spared counts the jobs that did not fall to it up to SureAt, the last sign that it is
+	// still broken. Since counts those after that, and Calm is their score for a repair.
+	Spared, Since int
+	SureAt        int64
+	Calm          float64
+	// Witnessed says that a job ran right through its first failures.
+	Witnessed   bool
+	LastProgram key
+	// Others is how the victims' programs fared in their other runs.
+	Others struct{ Jobs, Failed uint32 }
+
+	Losses []loss
+	// Signals are about the part itself, and Details about a part of it.
+	Signals, Details []model.Signal
 }
 
 func (f *fault) clone() *fault {
 	clone := *f
-	clone.victims, clone.rivals = slices.Clone(f.victims), slices.Clone(f.rivals)
-	clone.lost, clone.signals = slices.Clone(f.lost), slices.Clone(f.signals)
-	clone.details = slices.Clone(f.details)
+	clone.Victims, clone.Looks.Counts, clone.Losses = slices.Clone(f.Victims), slices.Clone(f.Looks.Counts), slices.Clone(f.Losses)
+	clone.Signals, clone.Details = slices.Clone(f.Signals), slices.Clone(f.Details)
 	return &clone
 }
 
-// chronic reports whether a fault is only a rise in failures everywhere that names no
-// cause and has lasted for hours. The usual rates then learn from its victims, so that
-// a change in what users run does not stay the system's fault for ever.
-func (f *fault) chronic(now int64) bool {
-	named := f.tally.looks[storage] + f.tally.looks[fabric]
-	return f.kind == model.IncidentService && len(f.signals) == 0 && 10*named < f.tally.hits && now-f.openedAt > 2*hour
+// movable reports whether job outcomes alone say where it is.
+func (f *fault) movable() bool {
+	return len(f.Signals) == 0 && !f.swept() && f.Adopted == nil && !f.Closed
 }
 
-func (f *fault) users() int {
-	users := make([]userID, len(f.victims))
-	for i, v := range f.victims {
-		users[i] = v.user
+// kills estimates the share of its jobs that it kills, with so many more that it spared.
+func (f *fault) kills(more int) float64 {
+	victims := float64(len(f.Victims))
+	if f.Kind == service {
+		victims = f.Looks.Total // an array that dies at once would make it seem to kill all
 	}
-	return len(sorted(users))
+	return min((victims+priorJobs*f.Guess)/(victims+float64(f.Spared+more)+priorJobs), killRates[len(killRates)-1])
 }
 
-// kills estimates the share of exposed jobs that the fault kills. Direct evidence
-// alone, such as a cable that logs errors, says little about that.
-func (f *fault) kills() float64 {
-	t := &f.sure
-	if len(f.signals) > 0 {
-		t = &f.tally
+// resembles returns the share of a fault's victims that look like a failure.
+func (f *fault) resembles(x *failure) float64 {
+	p := modes[f.Mode].looks
+	known, guess := f.Looks.of(x.symptom()), p.shares[x.Family]
+	switch {
+	case x.Family == stopped: // its owner may have seen it hang
+		known = f.Looks.of(symptomOf(overrun, &model.Symptom{}, false)[bySymptom]) / 2
+	case x.Family == message: // one line proves nothing; it must recur
+		known, guess = max(known-1, 0), 0
 	}
-	return min(max((t.hits+priorVictims*f.profile.kills)/float64(t.jobs+priorVictims), .02), .95)
+	if x.atOnce() && f.Kind != service {
+		known = max(known, reworded*(f.Looks.of(x.Keys[byStatus])-1))
+	}
+	return (known + p.weight*guess) / (f.Looks.Total + p.weight)
 }
 
-// causes is the chance that the fault makes an exposed job fail as this one did.
-func (f *fault) causes(x *failure) float64 {
-	looks := (f.tally.looks.of(x.outcome) + 2*priorVictims*f.profile.looks.of(x.outcome)) / (f.tally.hits + 2*priorVictims)
-	return f.kills() * looks * x.blame(f.nodes)
+// chanceOf is the chance that the fault makes a job on it fail as this one did.
+func (f *fault) chanceOf(x *failure) float64 {
+	return f.kills(f.Since) * f.resembles(x) * x.pointing(f.Nodes)
 }
 
-// share is the chance that the fault, and not the job itself, caused a failure.
-func (f *fault) share(x *failure) float64 {
-	caused := f.causes(x)
-	return caused / (caused + escape(x.outcome, f.kills())*x.habitual)
+// odds returns how much likelier it is that a fault caused a failure than that the job did.
+func (d *Detector) odds(f *fault, x *failure) float64 {
+	if f.resembles(x) < resemblance || x.Family == stopped && x.atOnce() {
+		return 0
+	}
+	innocent := x.innocent()
+	if e := d.find(x.Earlier); e == nil || e.Owner > nobody || f.Kind == service && x.Earlier >= f.Onset {
+		innocent = float64(x.Usual[x.level()]) // a victim does not make the next one its owner's fault
+	}
+	return f.chanceOf(x) / ((1 - f.kills(f.Since)*(1-preempts)) * innocent)
 }
 
-// exposes reports whether the fault could have killed a job that ran on its nodes.
-func (f *fault) exposes(t trial, start int64) bool {
-	if f.kind == model.IncidentOutage && len(f.lost) > 0 && start > f.lost[len(f.lost)-1].at+waveWindow {
+// exposes reports whether a fault could have killed a job.
+func (d *Detector) exposes(f *fault, nodes []nodeID, start int64) bool {
+	needed := modes[f.Mode].reach
+	switch {
+	case f.Kind == service:
+		return true
+	case f.Kind == model.IncidentOutage && len(f.Losses) > 0 && start > f.Losses[len(f.Losses)-1].At+together:
 		return false
+	case f.Mode == badSpine && f.Part != noPart:
+		return d.reach(f.Part, nodes) >= needed
+	default:
+		return reachOf(shared(f.Nodes, nodes), len(nodes)) >= needed
 	}
-	return f.profile.exposes(t) || f.swept()
 }
 
-// count takes in one exposed job, which is its victim if claimed, and returns what it says for the fault.
-func (f *fault) count(s serial, x *failure, claimed bool, cluster totals) float64 {
-	kills := min(max(f.kills(), .1), .9)
-	evidence := spared(kills)
-	f.tally.jobs++
-	if x != nil {
-		evidence = struck(x.outcome, kills, f.causes(x), x.habitual)
-		share := f.share(x)
-		f.tally.hits += share
-		f.tally.looks[x.outcome] += share
-		if x.outcome != stopped || claimed {
-			f.tally.failed++
+// offer shows a new failure to the faults that it ran on, and returns the one that explains it, or nil.
+func (d *Detector) offer(x *failure) (owner *fault) {
+	best := 1.0
+	for _, f := range d.Faults {
+		// A job that a fault hung may end long after the repair.
+		hung := x.Broke >= f.FirstSign && x.Broke <= f.SureAt || x.Start <= f.SureAt && f.kills(0) >= deadly && f.Kind != service
+		if (f.ResolvedAt == 0 || hung && !f.Closed) && d.exposes(f, x.Nodes, x.Start) {
+			if odds := d.odds(f, x); odds > best {
+				owner, best = f, odds
+			}
 		}
 	}
-	if claimed {
-		f.add(x)
+	if owner == nil {
+		return nil
 	}
-	f.tally.cluster = cluster
-	if f.calm = max(0, f.calm-evidence); f.calm == 0 && claimed {
-		f.sure, f.sureUntil, f.sureAt = f.tally, s, x.at
+	d.give(d.find(x.Serial), owner.Key)
+	if x.Family != stopped {
+		owner.Looks.add(x, 1-x.innocent())
 	}
-	return evidence
+	if x.Start > owner.SureAt || owner.Calm == 0 {
+		if owner.Calm = max(0, owner.Calm-math.Log(best)); owner.Calm == 0 && owner.ResolvedAt == 0 {
+			owner.SureAt, owner.Spared, owner.Since = max(owner.SureAt, x.hitBy()), owner.Spared+owner.Since, 0
+		}
+	}
+	return owner
 }
 
-func (f *fault) add(x *failure) {
-	i, found := f.search(x.serial)
-	if !found {
-		f.victims = slices.Insert(f.victims, i, victim{x.serial, x.id, x.job, x.user, x.broke, x.outcome, x.cause, f.share(x) > .85})
+// hitBy is when a victim proves that its fault still lasted. One that hung may have been hit as it began.
+func (x *failure) hitBy() int64 {
+	if x.Family >= overrun && x.Family != lost {
+		return x.Start
+	}
+	return x.Broke
+}
+
+// give hands a failure to a new owner.
+func (d *Detector) give(e *entry, to faultKey) {
+	search := func(f *fault) (int, bool) {
+		return slices.BinarySearchFunc(f.Victims, e.Serial, func(x *failure, s serial) int { return cmp.Compare(x.Serial, s) })
+	}
+	if f := d.fault(e.Owner); f != nil {
+		if i, found := search(f); found {
+			f.Victims = slices.Delete(f.Victims, i, i+1)
+		}
+	}
+	e.Owner = to
+	if f := d.fault(to); f != nil {
+		if i, found := search(f); !found {
+			f.Victims = slices.Insert(f.Victims, i, e.Failure)
+			f.Most = max(f.Most, len(f.Victims))
+		}
 	}
 }
 
-func (f *fault) drop(s serial) {
-	if i, found := f.search(s); found {
-		f.victims = slices.Delete(f.victims, i, i+1)
+// claim goes through the failures since a fault's onset afresh, and takes those that it explains best.
+func (d *Detector) claim(f *fault) {
+	for _, x := range slices.Clone(f.Victims) {
+		if e := d.find(x.Serial); e != nil && (x.Serial < f.Onset || !d.exposes(f, x.Nodes, x.Start)) {
+			d.give(e, nobody)
+		}
+	}
+	failures, before := d.since(f.Onset), len(f.Victims)
+	for i := range failures {
+		e := &failures[i]
+		x, other := e.Failure, d.fault(e.Owner)
+		switch {
+		case e.Owner == f.Key, e.Owner == spent, e.Sequel == moved && f.Kind == model.IncidentNode && x.Family != lost:
+		case e.Owner > nobody && (other == nil || other.Closed):
+		case !d.exposes(f, x.Nodes, x.Start) || d.odds(f, x) <= 1:
+		case other == nil || f.chanceOf(x) > other.chanceOf(x):
+			d.give(e, f.Key)
+		}
+	}
+	if before == 0 && len(f.Victims) > 0 {
+		d.countSpared(f)
+	}
+	d.compare(f)
+}
+
+// countSpared counts the successes between a new fault's onset and its opening.
+func (d *Detector) countSpared(f *fault) {
+	if f.Kind == service {
+		f.Spared = int(d.Last-f.Onset) + 1 - len(d.since(f.Onset))
+	} else if f.Part != noPart {
+		p, at := &d.Parts[f.Part], modes[f.Mode].reach-1
+		if i := slices.IndexFunc(p.Marks, func(m mark) bool { return m.Serial >= f.Onset }); i >= 0 {
+			f.Spared = int(p.Spared[at] - p.Marks[i].Spared[at])
+		}
 	}
 }
 
-func (f *fault) search(s serial) (int, bool) {
-	return slices.BinarySearchFunc(f.victims, s, func(v victim, s serial) int { return int(v.serial - s) })
+// compare notes how the victims' programs fared in all their other runs.
+func (d *Detector) compare(f *fault) {
+	f.Others.Jobs, f.Others.Failed = 0, 0
+	jobs, failed := 0, 0
+	for _, program := range sorted(mapped(f.Victims, func(x *failure) key { return x.Program })) {
+		jobs, failed = jobs+int(d.Groups.get(program).Jobs), failed+int(d.Groups.get(program).Failed)
+	}
+	f.Others.Jobs = uint32(max(jobs-len(f.Victims), 0))
+	f.Others.Failed = uint32(max(failed-count(f.Victims, func(x *failure) bool { return x.Family != slow && x.Family != stopped }), 0))
 }

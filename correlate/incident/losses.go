@@ -1,38 +1,40 @@
 package incident
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"inquest/internal/hostlist"
 	"inquest/internal/model"
-)
-
-const (
-	// waveWindow is how close in time nodes must leave service to have left together.
-	waveWindow = 10 * minute
-	// waveLength is how long an outage goes on gathering lost nodes.
-	waveLength = 30 * minute
-	// aftermath is how long after maintenance failures are still excused.
-	aftermath = 5 * minute
 )
 
 // loss is a node leaving service unplanned.
 type loss struct {
-	node    nodeID
-	at      int64
-	reason  string
-	network bool // the reason blames its network
-	down    bool // it stopped, and was not merely drained
+	Node   nodeID
+	At     int64
+	Reason string
+	// Kind is the same for losses that one fault could cause.
+	Kind key
+	// Job is the last that had ended on it.
+	Job serial
 }
 
-type losses struct {
-	// loose are the recent ones that no fault explains.
-	loose []loss
-	// fresh and returns say that nodes have left or come back since the last look.
-	fresh, returns bool
-	// background counts the lone losses of about the last day.
-	background   float64
-	backgroundAt int64
+// The kinds of loss whose reasons may differ in words.
+const (
+	wentDown key = iota
+	lostNetwork
+)
+
+func (l *loss) window() int64 {
+	if l.Kind == wentDown || l.Kind == lostNetwork {
+		return together
+	}
+	return togetherLike
+}
+
+func (d *Detector) excused(id nodeID) bool {
+	return d.Nodes[id].Planned > 0 || d.Now <= max(d.Nodes[id].ExcusedUntil, d.ExcusedUntil)
 }
 
 func (d *Detector) excuse(window *model.Maintenance) {
@@ -41,115 +43,149 @@ func (d *Detector) excuse(window *model.Maintenance) {
 		until = math.MaxInt64
 	}
 	if window.Nodes == "" {
-		d.excusedUntil = max(d.excusedUntil, until)
+		d.ExcusedUntil = max(d.ExcusedUntil, until)
 	}
-	for _, id := range d.cluster.ids(window.Nodes) {
-		d.cluster.nodes[id].excusedUntil = max(d.cluster.nodes[id].excusedUntil, until)
+	for _, id := range d.ids(window.Nodes) {
+		d.Nodes[id].ExcusedUntil = max(d.Nodes[id].ExcusedUntil, until)
 	}
 }
 
 func (d *Detector) nodeLeft(event *model.NodeEvent) {
-	id := d.cluster.id(event.Node)
-	n := &d.cluster.nodes[id]
-	wasOut := n.out > 0
-	n.out++
-	if event.Class.Planned() {
-		n.planned++
-		return
+	id := d.id(event.Node)
+	n := &d.Nodes[id]
+	if n.Out++; event.Class.Planned() {
+		n.Planned++
 	}
-	l := loss{node: id, at: d.now, reason: event.Reason, network: event.Fault() == model.CauseFabric}
-	l.down = event.Availability == model.NodeDown || event.Class == model.ReasonNotResponding || event.Class == model.ReasonRebooted
-	// An admin's drain, and one that a job's start or end caused, says nothing of other nodes.
-	suspicious := l.down || l.network || event.Class == model.ReasonHealthCheck
-	excused := n.planned > 0 || d.now <= max(n.excusedUntil, d.excusedUntil)
-	if !suspicious || excused || wasOut && n.lost {
+	l := loss{Node: id, At: d.Now, Reason: event.Reason, Job: n.LastJob}
+	switch class := event.Class; {
+	case d.excused(id) || n.Lost || event.OwnDrain():
 		return
+	case event.Fault() == model.CauseFabric:
+		l.Kind = lostNetwork
+	case class == model.ReasonNotResponding || class == model.ReasonRebooted:
+		l.Kind = wentDown
+	case class == model.ReasonLaunch || class == model.ReasonCleanup || class == model.ReasonHealthCheck || class == model.ReasonRegistration:
+		l.Kind = key(0).withName(event.Reason)
+	default:
+		return // an admin's own drain says nothing of other nodes
 	}
-	n.lost, n.lostAt = true, d.now
-	for _, f := range n.faults {
-		if f.explains(l) {
-			f.addLosses([]loss{l})
-			d.losses.fresh = true
-			return
+	if n.Lost = true; event.Start.Unix() == d.Now { // and not before the detector's start
+		d.lose(l)
+	}
+}
+
+// loseUnder notes the node that a job lost, since node events may be missing.
+func (d *Detector) loseUnder(x *failure) {
+	id := x.Named
+	if len(x.Nodes) == 1 {
+		id = x.Nodes[0]
+	}
+	if id != noNode && !d.Nodes[id].Lost && d.Nodes[id].LostAt < x.Start {
+		d.lose(loss{Node: id, At: d.Now, Kind: wentDown})
+	}
+}
+
+func (d *Detector) lose(l loss) {
+	n := &d.Nodes[l.Node]
+	if d.Now-n.LostAt <= together {
+		return // it is the same loss
+	}
+	n.LostAt = d.Now
+	f := d.openFault(func(f *fault) bool { return has(f.Nodes, l.Node) && f.explains(&l) })
+	if f == nil {
+		d.Losses = append(d.Losses, l)
+		if !d.findOutage(&l) {
+			d.findRepeats(&l)
 		}
+		return
 	}
-	if event.Start.Unix() == d.now { // and not before the detector's start
-		d.losses.loose, d.losses.fresh = append(d.losses.loose, l), true
+	if f.addLosses(l); f.Kind == model.IncidentNode {
+		f.SureAt, f.Calm = d.Now, 0
+	} else if f.swept() {
+		d.regroup(f)
 	}
 }
 
 // explains reports whether a fault accounts for the loss of one of its nodes.
-func (f *fault) explains(l loss) bool {
-	switch f.kind {
-	case model.IncidentNode, model.IncidentLink:
-		return len(f.nodes) == 1 && !l.down
-	case model.IncidentSwitch:
-		return len(f.nodes) <= widestLeaf && (l.network || f.adopted != nil || f.kills() >= deadly) && (!f.inferred() || f.swept() || f.adopted != nil)
-	default:
+func (f *fault) explains(l *loss) bool {
+	switch {
+	case f.Kind == model.IncidentOutage || f.Kind == model.IncidentNode && f.Mode == nodesDown:
 		return true
+	case f.Kind == model.IncidentSwitch:
+		return len(f.Nodes) <= widestLeaf && (l.Kind == lostNetwork || f.kills(0) >= deadly)
+	default:
+		return len(f.Nodes) == 1 && l.Kind != wentDown
+	}
+}
+
+func (f *fault) addLosses(more ...loss) {
+	f.Losses = append(f.Losses, more...)
+	slices.SortStableFunc(f.Losses, func(a, b loss) int { return cmp.Compare(a.At, b.At) })
+	if len(f.Losses) > 0 {
+		f.FirstSign = min(f.FirstSign, f.Losses[0].At)
+	}
+}
+
+// takeLosses removes the unexplained losses that pass a test.
+func (d *Detector) takeLosses(test func(loss) bool) []loss {
+	taken := slices.DeleteFunc(slices.Clone(d.Losses), func(l loss) bool { return !test(l) })
+	d.Losses = slices.DeleteFunc(d.Losses, test)
+	return taken
+}
+
+// lossesExpected returns how many losses a node has in a span of time, at the rate of so many others in the detector's memory.
+func (d *Detector) lossesExpected(others int, span int64) float64 {
+	nodeDays := float64(len(d.Nodes)) * float64(min(d.Now-d.First, memory)) / day
+	return (float64(others) + 1) / (nodeDays + 1/lossRate) * float64(span) / day
+}
+
+// findRepeats opens an incident on a node that is lost more often than the site's rate allows.
+func (d *Detector) findRepeats(l *loss) {
+	own := func(each loss) bool { return each.Node == l.Node }
+	others, seen := len(d.Losses)-count(d.Losses, own), 0.0
+	for _, each := range slices.Backward(d.Losses) {
+		if !own(each) {
+			continue
+		}
+		if seen++; seen >= fewestJobs && surprise(seen, d.lossesExpected(others, max(d.Now-each.At, day))) >= opens {
+			f := d.faultFor(d.placeOf(d.Nodes[l.Node].Parts[0]), nodesDown, d.serialAt(each.At-together))
+			f.addLosses(d.takeLosses(func(l loss) bool { return own(l) && l.At >= each.At })...)
+			d.settle(f)
+			return
+		}
 	}
 }
 
 func (d *Detector) nodeReturned(event *model.NodeEvent) {
-	n := &d.cluster.nodes[d.cluster.id(event.Node)]
-	n.out = max(0, n.out-1)
-	if event.Class.Planned() {
-		n.planned = max(0, n.planned-1)
+	id := d.id(event.Node)
+	n := &d.Nodes[id]
+	if n.Out = max(0, n.Out-1); event.Class.Planned() {
+		n.Planned, n.ExcusedUntil = max(0, n.Planned-1), max(n.ExcusedUntil, d.Now+aftermath)
 	}
-	if event.Class == model.ReasonMaintenance {
-		n.excusedUntil = max(n.excusedUntil, d.now+aftermath)
+	if n.Out > 0 || !n.Lost {
+		return
 	}
-	if n.out == 0 {
-		n.lost = false
-		d.losses.returns = d.losses.returns || len(n.faults) > 0
-	}
-}
-
-func (f *fault) addLosses(more []loss) {
-	for _, l := range more {
-		if !slices.ContainsFunc(f.lost, func(known loss) bool { return known.node == l.node }) {
-			f.lost = append(f.lost, l)
+	n.Lost = false
+	for _, f := range d.faultsOn([]nodeID{id}) {
+		// A lemon passes every check, so only jobs can clear it.
+		if (f.swept() || len(f.Signals) > 0 && len(f.Nodes) == 1) && !f.watched() && d.returned(f) {
+			d.resolve(f, "its nodes are back in service")
 		}
 	}
-	slices.SortStableFunc(f.lost, func(a, b loss) int { return int(a.at - b.at) })
 }
-
-// swept reports whether much of a group has left service, which says more than job outcomes do.
-func (f *fault) swept() bool { return len(f.lost) > 1 && (f.wave || 3*len(f.lost) >= len(f.nodes)) }
 
 // returned reports whether most of the nodes that a fault took out are back.
 func (d *Detector) returned(f *fault) bool {
-	out := 0
-	for _, l := range f.lost {
-		if d.cluster.nodes[l.node].lost {
-			out++
-		}
-	}
-	return len(f.lost) > 0 && 4*out <= len(f.lost)
+	return len(f.Losses) > 0 && 4*count(f.Losses, func(l loss) bool { return d.Nodes[l.Node].Lost }) <= len(f.Losses)
 }
 
-// settleLosses looks at the node events of one second together.
-func (d *Detector) settleLosses() {
-	if d.losses.fresh {
-		d.expireLosses()
-		d.findWave()
-	}
-	if d.losses.returns {
-		for _, f := range d.faults {
-			// A lemon passes every check, so only jobs can clear it.
-			mended := f.swept() || len(f.signals) > 0 && len(f.nodes) == 1
-			if f.resolvedAt == 0 && mended && !f.watched() && d.returned(f) {
-				d.resolve(f, "its nodes are back in service")
-			}
+// parity returns "even" or "odd" if some nodes are every second one of their names, and otherwise "".
+func parity(names []string) string {
+	first := hostlist.Split(names[0])
+	for _, name := range names {
+		if n := hostlist.Split(name); n.Prefix != first.Prefix || n.Number%2 != first.Number%2 {
+			return ""
 		}
 	}
-	d.losses.fresh, d.losses.returns = false, false
-}
-
-func (d *Detector) expireLosses() {
-	l := &d.losses
-	before := len(l.loose)
-	l.loose = slices.DeleteFunc(l.loose, func(each loss) bool { return d.now-each.at > waveWindow })
-	l.background = l.background*math.Exp(float64(l.backgroundAt-d.now)/day) + float64(before-len(l.loose))
-	l.backgroundAt = d.now
+	return [...]string{"even", "odd"}[first.Number%2]
 }

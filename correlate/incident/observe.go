@@ -1,169 +1,191 @@
 package incident
 
 import (
+	"math"
 	"slices"
 
+	"inquest/internal/hostlist"
 	"inquest/internal/model"
 )
 
-// run is one job on its way through the detector.
-type run struct {
-	background
-	trial   trial
-	start   int64
-	nodes   []nodeID
-	crossed []switchID
-	failure *failure // nil if it survived
-}
-
 // observe takes in a finished job, or a running one that has shown an error.
 func (d *Detector) observe(o *model.Observation) {
-	result := classify(o)
-	if o.Start.IsZero() || d.seenRunning(o, result) {
+	f := familyOf(&o.Symptom)
+	if o.Start.IsZero() || d.seenRunning(o, f) || f == ignored || o.Running && (f == succeeded || f == stopped) {
 		return
 	}
-	r := run{start: o.Start.Unix(), nodes: d.cluster.ids(o.Nodes)}
-	if len(r.nodes) == 0 || !informative(o, result) {
+	if o.User == "" && f.ordinary() && f != lost {
+		return // without an owner, nothing tells it from a bug that fails again and again
+	}
+	nodes, start := d.ids(o.Nodes), o.Start.Unix()
+	if len(nodes) == 0 {
 		return
 	}
-	d.line.update(&d.cluster, d.now)
-	r.crossed = d.cluster.crossed(r.nodes)
-	r.background = d.baseline.backgroundOf(o, len(r.nodes))
-	d.enter(&r, o, result)
-
-	switch owner := d.tryFaults(&r); {
-	case owner != nil:
-		if owner.chronic(d.now) {
-			d.baseline.learn(r.background, result, d.now)
+	d.Last++
+	for _, n := range nodes {
+		d.Nodes[n].LastJob = d.Last
+	}
+	keys := groupKeys(o, len(nodes))
+	if f == succeeded || f == stopped {
+		f = d.RunTimes.edit(keys[byProgram].withNumber(int(o.TimeLimit.Seconds())).withNumber(o.CPUs), d.Now).judge(f, d.Now-start)
+	}
+	all := d.groupsOf(keys)
+	d.exposed = d.exposures(d.exposed[:0], nodes)
+	if f == succeeded {
+		for _, e := range all[byProgram].Episodes {
+			if oneBatch(e.Submit, o.ID.Submit) && e.Run == 1 {
+				d.learn(e.Last, alone)
+			}
 		}
-	case r.failure == nil || !r.failure.excused:
-		d.record.totals.count(&r)
-		weight, expected := d.baseline.learn(r.background, result, d.now)
-		d.record.totals.expected += expected
-		if result.telling() {
-			r.failure.weight = weight
-			d.record.totals.telling += weight
+		if all.succeed(nodes, o.ID.Submit, start) {
+			d.Batches++
 		}
-		d.investigate(&r, d.screen(&r))
+		d.spare(nodes, start, keys[byProgram])
+		return
 	}
-	d.reviseAround(&r)
-	for _, f := range d.faultsOn(r.nodes) {
-		d.tryHealing(f)
-	}
-	for _, f := range d.services {
-		d.tryHealing(f)
-	}
-}
 
-// informative leaves out what tested nothing: a job that was stopped at once,
-// and a running one with nothing wrong.
-func informative(o *model.Observation, result outcome) bool {
+	x := d.newFailure(o, f, nodes, keys, &all)
+	d.Failures = append(d.Failures, entry{Serial: x.Serial, Failure: x})
 	if o.Running {
-		return result != survived && result != stopped
+		d.Running[o.ID] = x.Serial
 	}
-	return result != stopped || o.At.Sub(o.Start) > instant
+	if slices.ContainsFunc(nodes, d.excused) {
+		d.Failures[len(d.Failures)-1].Owner = spent
+		return
+	}
+	// A repeat says little about how common the symptom is, and a known fault's victim nothing.
+	weight, owner := float32(1), d.offer(x)
+	if owner != nil {
+		weight = 0
+	} else if x.Earlier != 0 {
+		weight -= float32(x.innocent())
+	}
+	if earlier := all.fail(x, weight); earlier != 0 && x.innocent() > preempts {
+		d.learn(earlier, moved)
+	}
+	d.countSymptom(x, o.Symptom.Signature, weight)
+	switch f {
+	case lost:
+		d.loseUnder(x)
+	case stopped:
+	default:
+		d.accuse(x, owner)
+		d.checkService(x, all[wholeSite])
+	}
 }
 
 // seenRunning reports whether the job was counted while it ran. If it went on
 // to succeed, the error was none, and is taken back.
-func (d *Detector) seenRunning(o *model.Observation, result outcome) bool {
-	earlier, seen := d.record.running[o.ID]
+func (d *Detector) seenRunning(o *model.Observation, f family) bool {
+	earlier, seen := d.Running[o.ID]
 	if !seen || o.Running {
 		return seen
 	}
-	delete(d.record.running, o.ID)
-	if result != survived {
-		return true
+	delete(d.Running, o.ID)
+	if e := d.find(earlier); e != nil && f == succeeded {
+		d.give(e, spent)
 	}
-	if _, owner := d.record.find(earlier); owner != nil {
-		if f := d.fault(*owner); f != nil {
-			f.drop(earlier)
-		}
-		*owner = retracted
-	}
-	return false
+	return f != succeeded
 }
 
-// enter writes a job into the record and the histories of its parts.
-func (d *Detector) enter(r *run, o *model.Observation, result outcome) {
-	d.record.last++
-	r.trial = trial(d.record.last) << trialFlags
-	if len(r.nodes) > 1 {
-		r.trial |= trialNetworked
+func (d *Detector) newFailure(o *model.Observation, f family, nodes []nodeID, keys [groupKinds]key, all *groups) *failure {
+	x := &failure{
+		ID: o.ID, Serial: d.Last, Nodes: nodes, Start: o.Start.Unix(), At: d.Now, Broke: d.Now, Cause: o.Symptom.Cause, Family: f,
+		Program: keys[byProgram], User: keys[byUser], Account: keys[byAccount], Witness: keys[byAccount],
+		Partition: keys[byPartition], PartitionJobs: all[byPartition].Jobs,
 	}
-	if result != survived {
-		r.trial |= trialFailed
-		r.failure = d.newFailure(r, o, result)
-		d.record.add(r.failure)
-		if o.Running {
-			d.record.running[o.ID] = d.record.last
+	if all.catchAll(byAccount) {
+		x.Witness = x.User
+	}
+	if onset := model.Seconds(o.Symptom.Onset); onset >= x.Start && onset < x.At {
+		x.Broke = onset
+	}
+	x.Keys = symptomOf(f, &o.Symptom, x.atOnce())
+
+	rate, excess := all.usual(f)
+	x.FamilyUsual = float32(rate * excess)
+	var again [levels]float64
+	for at := x.level(); at < levels; at++ {
+		var earlier serial
+		x.Usual[at] = float32(min(max(d.symptomRate(x.Keys[at], all[wholeSite]), rarest)*excess, 1))
+		if again[at], earlier = all.again(x, at); at == x.level() && again[at] > float64(x.Usual[at]) {
+			x.Earlier = earlier
 		}
 	}
-	for _, id := range r.nodes {
-		d.cluster.nodes[id].add(r.trial, nodeTrials, d.record.first)
+	if f.ordinary() {
+		again[bySymptom] = max(again[bySymptom], again[byStatus]*min(float64(x.Usual[bySymptom]/x.Usual[byStatus]), 1)) // one bug has many wordings
 	}
-	for _, id := range r.crossed {
-		d.cluster.switches[id].add(r.trial, switchTrials, d.record.first)
+	for at := range levels {
+		x.Innocent[at] = max(x.Usual[at], float32(again[at]))
 	}
-	d.everywhere.add(r.trial, serviceTrials, d.record.first)
+	d.name(x, &o.Symptom)
+	return x
 }
 
-func (d *Detector) newFailure(r *run, o *model.Observation, result outcome) *failure {
-	f := &failure{
-		serial: d.record.last, id: o.ID, job: o.Job, user: r.user, nodes: r.nodes, crossed: r.crossed,
-		start: r.start, at: d.now, broke: d.now, outcome: result, cause: o.Symptom.Cause,
-		excused: d.now <= d.excusedUntil,
-		before:  d.record.totals,
+// name finds the one node of a job that its own evidence points at.
+func (d *Detector) name(x *failure, s *model.Symptom) {
+	x.Named = noNode
+	names := hostlist.Names(s.Suspects)
+	if len(names) == 0 {
+		names = []string{s.Reporter}
 	}
-	f.usual, f.habitual = d.baseline.usual(r.background, result)
-	if onset := model.Seconds(o.Symptom.Onset); onset >= f.start && onset < f.at {
-		f.broke = onset
+	id, known := d.ByName[names[0]]
+	if !known || len(names) > 1 || len(x.Nodes) == 1 || !has(x.Nodes, id) {
+		return
 	}
-	for _, id := range r.nodes {
-		n := &d.cluster.nodes[id]
-		f.excused = f.excused || n.planned > 0 || d.now <= n.excusedUntil
-		if result == lost && n.lost && n.lostAt >= f.start {
-			f.pointsAt, f.pinned = append(f.pointsAt, id), true
+	x.Named = id
+	if x.Family.ordinary() && x.Family != lost {
+		earlier := d.find(x.Earlier)
+		x.Habitual = names[0] == slices.MinFunc(d.names(x.Nodes), hostlist.Compare) ||
+			earlier != nil && x.replays(earlier.Failure)
+	}
+}
+
+// replays reports whether a failure came from the same rank after the same time as another, as a bug does.
+func (x *failure) replays(other *failure) bool {
+	ran, before := x.At-x.Start, other.At-other.Start
+	return x.Program == other.Program && x.Named == other.Named && max(ran-before, before-ran) <= max(ran/4, instant)
+}
+
+// spare counts a success for its parts. It may decide between suspects, or end a fault.
+func (d *Detector) spare(nodes []nodeID, start int64, program key) {
+	var suspects []partID
+	for _, e := range d.exposed {
+		p := &d.Parts[e.part]
+		p.Tested = true
+		for r := range e.reach {
+			p.Spared[r]++
+		}
+		if p.Ceiling >= opens-margin {
+			suspects = append(suspects, e.part)
 		}
 	}
-	if !f.pinned {
-		f.pointsAt = d.accused(&o.Symptom, f)
+	d.investigate(suspects)
+	for _, f := range d.faultsOn(nodes) {
+		d.countSuccess(f, nodes, start, program)
 	}
-	return f
 }
 
-// accused returns the job's nodes that its messages point at. Where a process
-// crashed is a clue; which end of a broken connection complained is not.
-func (d *Detector) accused(s *model.Symptom, f *failure) []nodeID {
-	list := s.Suspects
-	if list == "" && (f.outcome == crash || f.outcome == hardware) {
-		list = s.Reporter
+// accuse marks a failure on its parts, and weighs those whose score may now suffice.
+func (d *Detector) accuse(x *failure, owner *fault) {
+	innocent := x.innocent()
+	if innocent >= repeat && x.Named == noNode {
+		return
 	}
-	var accused []nodeID
-	for _, id := range d.cluster.known(list) {
-		if has(f.nodes, id) {
-			accused = append(accused, id)
+	if owner != nil {
+		innocent = max(innocent, owner.chanceOf(x))
+	}
+	var suspects []partID
+	for _, e := range d.exposed {
+		p := &d.Parts[e.part]
+		p.Marks = append(latest(p.Marks, mostMarks), mark{Serial: x.Serial, Spared: p.Spared, Reach: e.reach, First: !p.Tested})
+		p.Ceiling += float32(max(0, math.Log(x.pointing(p.Nodes)/innocent/2/sporadic)))
+		if p.Ceiling >= opens-margin || !p.Tested {
+			suspects = append(suspects, e.part)
 		}
 	}
-	if len(accused) == len(f.nodes) {
-		return nil
-	}
-	return slices.Clip(accused)
-}
-
-// blame scales the chance that some nodes caused the failure, by where its own
-// evidence points. Over all of the job's nodes it averages about one.
-func (f *failure) blame(nodes []nodeID) float64 {
-	const trust, most = .6, 6
-	switch {
-	case len(f.pointsAt) == 0 || len(nodes) == 0:
-		return 1
-	case shared(f.pointsAt, nodes) > 0:
-		byChance := min(1, float64(len(f.pointsAt)*max(1, shared(f.nodes, nodes)))/float64(len(f.nodes)))
-		return min(1-trust+trust/byChance, most)
-	case f.pinned:
-		return 0
-	default:
-		return 1 - trust
+	d.investigate(suspects)
+	if owner != nil && d.lasts(owner) {
+		d.reviewSometimes(owner)
 	}
 }

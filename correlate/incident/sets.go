@@ -5,47 +5,63 @@ import (
 	"slices"
 )
 
-// sorted turns a slice into a set, in place: in order, and without repeats.
-func sorted[T cmp.Ordered](items []T) []T {
-	slices.Sort(items)
-	return slices.Compact(items)
+// sorted makes a set of a list, in place.
+func sorted[T cmp.Ordered](list []T) []T {
+	slices.Sort(list)
+	return slices.Compact(list)
 }
 
-func has[T cmp.Ordered](set []T, item T) bool {
-	_, found := slices.BinarySearch(set, item)
+func has(set []nodeID, id nodeID) bool {
+	_, found := slices.BinarySearch(set, id)
 	return found
 }
 
-// shared counts the items that are in both sets.
-func shared[T cmp.Ordered](a, b []T) (n int) {
+// shared counts the nodes that two sets have in common.
+func shared(a, b []nodeID) int {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	for _, item := range a {
-		if has(b, item) {
+	return count(a, func(id nodeID) bool { return has(b, id) })
+}
+
+// alike reports whether two sets have half of their union in common.
+func alike(a, b []nodeID) bool { return len(a) > 0 && 3*shared(a, b) >= len(a)+len(b) }
+
+func count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
 			n++
 		}
 	}
 	return n
 }
 
-// alike reports whether two sets have at least half of their union in common.
-func alike[T cmp.Ordered](a, b []T) bool {
-	return len(a) > 0 && 3*shared(a, b) >= len(a)+len(b)
+func mapped[T, U any](items []T, to func(T) U) []U {
+	result := make([]U, len(items))
+	for i, item := range items {
+		result[i] = to(item)
+	}
+	return result
 }
 
-// commonest returns the most frequent of some items, the least of them if
-// several tie, and its count. It reorders the items.
-func commonest[T cmp.Ordered](items []T) (best T, count int) {
-	slices.Sort(items)
-	run := 0
-	for i, item := range items {
-		if i > 0 && item != items[i-1] {
-			run = 0
+// distinct counts the different values that items have.
+func distinct[T any, U cmp.Ordered](items []T, value func(T) U) int {
+	return len(sorted(mapped(items, value)))
+}
+
+// commonest returns the most frequent item, the least of those that tie, and how often it occurs.
+func commonest[T cmp.Ordered](items []T) (best T, most int) {
+	items = slices.Sorted(slices.Values(items))
+	for first, i := 0, 0; i < len(items); i++ {
+		if items[i] != items[first] {
+			first = i
 		}
-		if run++; run > count {
-			best, count = item, run
+		if i-first+1 > most {
+			best, most = items[i], i-first+1
 		}
 	}
-	return best, count
+	return best, most
 }
+
+// latest returns the last few items.
+func latest[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }

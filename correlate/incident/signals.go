@@ -1,169 +1,153 @@
 package incident
 
 import (
-	"cmp"
 	"slices"
 
 	"inquest/internal/model"
 )
 
-const (
-	// signalLag is how long before a signal its fault may have begun to kill.
-	signalLag = 10 * minute
-	// signalCalm is how long a node's log must be quiet before successes can clear the node.
-	signalCalm = 6 * hour
-	// keptSignals is how many signals a fault quotes.
-	keptSignals = 6
-)
-
 // watched reports whether a source that sees the part itself will say when it is mended.
 func (f *fault) watched() bool {
 	seen := func(e model.Evidence) bool { return e.Source == model.SourceFabric }
-	return slices.ContainsFunc(f.signals, func(s model.Signal) bool { return seen(s.Evidence) }) ||
-		f.adopted != nil && slices.ContainsFunc(f.adopted.Evidence, seen)
+	return slices.ContainsFunc(f.Signals, func(s model.Signal) bool { return seen(s.Evidence) }) ||
+		f.Adopted != nil && slices.ContainsFunc(f.Adopted.Evidence, seen)
 }
 
 // signal opens, confirms or heals the fault that direct evidence is about.
 func (d *Detector) signal(signal *model.Signal) {
-	s := d.suspectNamed(signal.Kind, signal.Name, signal.Nodes)
-	f := d.openFault(func(f *fault) bool { return f.isCalled(signal) })
+	at := d.placeNamed(signal.Kind, signal.Name, signal.Nodes)
+	f := d.openFault(func(f *fault) bool {
+		return f.Kind == signal.Kind && (f.Name == signal.Name || slices.ContainsFunc(f.Signals, func(s model.Signal) bool { return s.Name == signal.Name }))
+	})
 	if signal.Healed {
 		if f != nil {
-			f.signals, f.sureAt = quote(f.signals, signal), d.now
+			f.Signals, f.SureAt = quote(f.Signals, signal), d.Now
 			d.resolve(f, "")
 		}
 		return
 	}
 	if f == nil && signal.Evidence.Source != model.SourceFabric {
-		if whole := d.openFault(func(f *fault) bool { return d.isDetail(&s, f) }); whole != nil {
-			whole.details = quote(whole.details, signal)
+		if whole := d.openFault(func(f *fault) bool { return f.includes(&at) }); whole != nil {
+			whole.Details = quote(whole.Details, signal)
 			return
 		}
 	}
 	if f == nil {
-		f = d.openFault(func(f *fault) bool { return f.couldBe(&s) })
+		f = d.openFault(func(f *fault) bool { return f.couldBe(&at) })
 	}
-	began := d.now
-	if at := model.Seconds(signal.Evidence.Time); at != 0 {
-		began = min(began, at)
+	began := d.Now
+	if logged := model.Seconds(signal.Evidence.Time); logged != 0 {
+		began = min(began, logged)
 	}
-	p := profileFor(signal.Kind, signal.Cause)
+	m := modeFor(signal.Kind, signal.Cause)
 	if f == nil {
-		f = d.faultOf(s, p, d.record.serialAt(began-signalLag))
+		f = d.faultFor(at, m, d.serialAt(began-signalLag))
 	}
-	news := len(f.signals) == 0 || !f.isCalled(signal) || !slices.Equal(f.nodes, s.nodes) || !d.indexed(f)
-	f.signals, f.rivals = quote(f.signals, signal), nil
-	f.firstSign = min(cmp.Or(f.firstSign, began), began)
-	if news {
-		d.place(f, s, p)
+	if f.Kind != at.Kind {
+		f.Mode = m
 	}
-	f.sureAt, f.sureUntil, f.calm, f.signalled = d.now, d.record.last, 0, d.record.totals
+	if f.Kind != at.Kind || len(at.Nodes) > 0 && (f.Part == noPart || f.Name == "") || at.Kind == service {
+		f.place = at
+	}
+	f.Signals, f.Tied, f.Twin = quote(f.Signals, signal), false, noPart
+	f.FirstSign, f.SureAt, f.Calm = min(f.FirstSign, began), d.Now, 0
+	d.settle(f)
 	if signal.Kind == model.IncidentLink {
 		d.gatherLinks()
 	}
 }
 
-// place moves a fault to the part that a signal names, unless that is only another name for it.
-func (d *Detector) place(f *fault, s suspect, p *profile) {
-	switch {
-	case f.kind == s.kind && (f.charted != noSwitch || f.swept() && len(s.nodes) == 0):
-		d.settle(f)
-	case f.kind == s.kind && len(f.victims) > 0:
-		d.move(f, s, f.profile)
-	default:
-		d.move(f, s, p)
+// placeNamed returns the place that another source describes. A switch of
+// the topology keeps the topology's name and nodes.
+func (d *Detector) placeNamed(kind model.IncidentKind, name, nodes string) place {
+	at := place{Kind: kind, Name: name, Part: noPart}
+	if kind != service {
+		at.Nodes = d.ids(nodes)
 	}
-}
-
-func (d *Detector) indexed(f *fault) bool {
-	return len(f.nodes) > 0 && slices.Contains(d.cluster.nodes[f.nodes[0]].faults, f)
-}
-
-func (d *Detector) openFault(test func(*fault) bool) *fault {
-	for _, f := range d.faults {
-		if f.resolvedAt == 0 && test(f) {
-			return f
+	if kind == model.IncidentSwitch {
+		if i := slices.IndexFunc(d.Parts, func(p part) bool {
+			return p.Class == leafPart && slices.Equal(p.Nodes, at.Nodes) || p.Class != nodePart && p.Name == name
+		}); i >= 0 {
+			return d.placeOf(partID(i))
 		}
 	}
-	return nil
+	return at
 }
 
-// isCalled reports whether the fault goes by the name that a signal gives.
-func (f *fault) isCalled(signal *model.Signal) bool {
-	return f.kind == signal.Kind &&
-		(f.name == signal.Name || slices.ContainsFunc(f.signals, func(s model.Signal) bool { return s.Name == signal.Name }))
-}
-
-// couldBe reports whether direct evidence against a suspect is about a fault that has another name, or none.
-func (f *fault) couldBe(s *suspect) bool {
+// modeFor guesses how a fault behaves from what its victims are said to die of.
+func modeFor(kind model.IncidentKind, cause model.Cause) modeID {
 	switch {
-	case f.resembles(s):
+	case kind == model.IncidentSwitch:
+		return badLeaf
+	case kind == model.IncidentOutage || cause == model.CauseNodeFailure && kind != model.IncidentNode:
+		return nodesDown
+	case kind == model.IncidentLink || cause == model.CauseFabric:
+		return badCable
+	case cause == model.CauseFilesystem:
+		return badStorage
+	case kind == service:
+		return badService
+	default:
+		return badNode
+	}
+}
+
+// couldBe reports whether direct evidence against a place is about a fault that has another name, or none.
+func (f *fault) couldBe(at *place) bool {
+	switch {
+	case f.same(at):
 		return true
 	case f.watched():
 		return false
-	case s.kind == model.IncidentService:
-		return f.kind == s.kind && f.name == "" && !f.profile.network
-	case s.kind == model.IncidentSwitch || s.kind == model.IncidentOutage:
-		return f.group() && alike(f.nodes, s.nodes)
-	case s.kind == model.IncidentLink && len(s.nodes) == 1:
-		return slices.Equal(f.nodes, s.nodes) && f.profile.network
+	case at.Kind == service:
+		return f.Kind == service && f.Name == "" && f.Mode == badStorage
+	case at.group():
+		return f.group() && alike(f.Nodes, at.Nodes)
 	default:
-		return false
+		return at.Kind == model.IncidentLink && f.Mode == badCable && f.Kind == model.IncidentNode && slices.Equal(f.Nodes, at.Nodes)
 	}
 }
 
-func (s *suspect) group() bool {
-	return s.kind == model.IncidentSwitch || s.kind == model.IncidentOutage
-}
+func (p *place) group() bool { return p.Kind == model.IncidentSwitch || p.Kind == model.IncidentOutage }
 
-// isDetail reports whether what a node logs of a suspect is one more sign of a
+// includes reports whether what a node logs of a place is one more sign of a
 // known fault: a node sees its link go down when its switch dies, too.
-func (d *Detector) isDetail(s *suspect, f *fault) bool {
+func (f *fault) includes(at *place) bool {
 	switch {
-	case s.kind == model.IncidentSwitch && len(s.nodes) == 0:
-		return f.kind == s.kind && len(f.nodes) > 0 && f.kills() >= deadly
-	case s.kind != model.IncidentLink || len(s.nodes) != 1 || !has(f.nodes, s.nodes[0]):
+	case at.Kind == model.IncidentSwitch && len(at.Nodes) == 0:
+		return f.Kind == at.Kind && len(f.Nodes) > 0 && f.kills(0) >= deadly
+	case at.Kind != model.IncidentLink || len(at.Nodes) != 1 || !has(f.Nodes, at.Nodes[0]):
 		return false
 	case f.group():
-		return f.swept() || f.kills() >= deadly
+		return f.swept() || f.kills(0) >= deadly
 	default:
-		return f.kind == s.kind && len(f.nodes) == 1
+		return f.Kind == at.Kind && len(f.Nodes) == 1
 	}
 }
 
 // logged reports whether a fault is known from node logs alone, and began about a moment.
 func (f *fault) logged(about int64) bool {
-	began := f.began()
-	return f.resolvedAt == 0 && len(f.signals) > 0 && !f.watched() && max(began-about, about-began) <= waveWindow
+	return f.ResolvedAt == 0 && len(f.Signals) > 0 && !f.watched() && max(f.FirstSign-about, about-f.FirstSign) <= together
+}
+
+// detailed reports whether another fault, which node logs opened, was only a sign of this one.
+func (f *fault) detailed(other *fault) bool {
+	return f.group() && other.logged(f.FirstSign) && f.includes(&other.place)
 }
 
 // gatherLinks takes the links of one switch that went down together for that switch.
 func (d *Detector) gatherLinks() {
-	var wave []loss
-	onset := d.record.last + 1
-	for _, f := range d.faults {
-		if f.kind == model.IncidentLink && len(f.nodes) == 1 && f.logged(d.now) {
-			wave, onset = append(wave, loss{node: f.nodes[0], network: true}), min(onset, f.onset)
+	var nodes []nodeID
+	for _, f := range d.Faults {
+		if f.Kind == model.IncidentLink && len(f.Nodes) == 1 && f.logged(d.Now) {
+			nodes = append(nodes, f.Nodes[0])
 		}
 	}
-	if len(wave) < 3 {
+	if nodes = sorted(nodes); len(nodes) < fewestLost {
 		return
 	}
-	d.line.lay(&d.cluster, d.now)
-	if s, found := d.explainWave(wave); found && s.kind == model.IncidentSwitch {
-		d.open(s, deadSwitch, onset)
-	}
-}
-
-// absorbDetails makes the faults that node logs opened part of the larger one that they were signs of.
-func (d *Detector) absorbDetails(f *fault) {
-	for _, other := range slices.Clone(d.faults) {
-		if other != f && f.group() && other.logged(f.began()) && d.isDetail(&other.suspect, f) {
-			f.details = quote(f.details, &other.signals[0])
-			f.firstSign = min(cmp.Or(f.firstSign, other.firstSign), other.firstSign)
-			other.signals = nil
-			d.absorb(f, other)
-		}
+	if at := d.groupOf(nodes, true); at.Kind == model.IncidentSwitch {
+		d.settle(d.faultFor(at, badLeaf, d.serialAt(d.Now-together-signalLag)))
 	}
 }
 

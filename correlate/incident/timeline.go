@@ -33,13 +33,13 @@ type step struct {
 func (d *Detector) timeline(until int64, facts Facts) []step {
 	steps := make([]step, 0, len(facts.Observations)+2*len(facts.Events))
 	add := func(at int64, kind stepKind, index int) {
-		if at >= d.until && at < until {
+		if at >= d.Until && at < until {
 			steps = append(steps, step{at, kind, index})
 		}
 	}
 	addPeriod := func(start, end int64, kind stepKind, index int) {
-		if !d.started && start < d.until && (end == 0 || end >= d.until) {
-			start = d.until
+		if !d.Started && start < d.Until && (end == 0 || end >= d.Until) {
+			start = d.Until
 		}
 		add(start, kind, index)
 	}
@@ -95,7 +95,7 @@ func finished(o *model.Observation) int {
 }
 
 func (d *Detector) take(s step, facts *Facts) {
-	d.retire()
+	d.tidy()
 	switch s.kind {
 	case stepMaintenance:
 		d.excuse(&facts.Maintenance[s.index])

@@ -3,233 +3,192 @@ package incident
 import (
 	"math"
 	"slices"
-
-	"inquest/internal/model"
 )
 
-// Evidence is measured in natural logs of likelihood ratios.
-const (
-	// opens is the evidence that opens an incident: odds of 440,000 to one.
-	opens = 13
-	// witnessLimit is the most that one user's jobs can say against one part. It
-	// is below half of opens, so that no two users can open an incident.
-	witnessLimit = 5.5
-	// onsetDoubt is how much evidence an earlier onset may cost and still be taken.
-	onsetDoubt = 1.5
-	// searchCost pays for trying many groups of nodes where no topology names one.
-	searchCost = 1.5
-	// vagueCost pays for accusing all that nodes share without a word of what it is.
-	vagueCost = 6
-	// acquaintance is how many jobs must have come before such an accusation.
-	acquaintance = 1000
-	// ending pays for supposing that a fault is over.
-	ending = 3
-	// together is how close the ends of jobs are that one blow killed.
-	together = 2 * minute
-)
-
-// hypothesis is that a suspect broke in a certain way at a certain moment.
-type hypothesis struct {
-	suspect
-	profile *profile
-	// end is never, unless the fault seems to be over.
-	onset, end serial
-	score      float64
-	// failures are those since the onset that speak for it, newest first.
-	failures []*failure
+// looks counts how a fault's victims ended, each by the chance that it was one.
+type looks struct {
+	Total  float64
+	Counts []lookCount
 }
 
-// weigh finds the profile and the onset that best explain a suspect's recent
-// trials, and says how much better they do than chance.
-func (d *Detector) weigh(s suspect) hypothesis {
-	exhibits := d.exhibits(&s, d.trials(&s, 0), nobody)
-	h := bestOf(s, exhibits, scales{limit: witnessLimit, unrest: 1})
-	if len(h.failures) == 0 {
-		return h
-	}
-	if unrest := d.unrest(&h); unrest > 1 {
-		h = bestOf(s, exhibits, scales{limit: witnessLimit, unrest: unrest})
-	}
-	h.score -= d.doubt(&h) + d.crowding(&h)
-	h.score += d.corroboration(&h)
-	return h
+type lookCount struct {
+	Key   key
+	Count float64
 }
 
-// scales says how exhibits are weighed.
-type scales struct {
-	limit float64 // for one witness
-	// unrest is how much more than usual jobs are failing elsewhere.
-	unrest float64
-	// mayEnd allows that the fault is over, at the price of ending.
-	mayEnd bool
-}
-
-// hindsight weighs the suspects for a fault that is no longer in doubt, so that every failure counts in full.
-var hindsight = scales{limit: math.Inf(1), unrest: 1, mayEnd: true}
-
-func bestOf(s suspect, exhibits []exhibit, sc scales) hypothesis {
-	best := hypothesis{suspect: s, profile: s.profiles()[0], score: math.Inf(-1)}
-	onset := len(exhibits)
-	for _, p := range s.profiles() {
-		if score, from, until := sc.scan(exhibits, p, s.kind == model.IncidentNode); score-p.cost > best.score {
-			best.score, best.profile, onset, best.end = score-p.cost, p, from, never
-			if until < len(exhibits) {
-				best.end = exhibits[until].serial()
-			}
+func (l *looks) of(k key) float64 {
+	for _, c := range l.Counts {
+		if c.Key == k {
+			return c.Count
 		}
 	}
-	for _, e := range slices.Backward(exhibits[onset:]) {
-		if best.profile.exposes(e.trial) && e.failure != nil && sc.evidence(e, best.profile) > 0 {
-			best.failures, best.onset = append(best.failures, e.failure), e.serial()
+	return 0
+}
+
+func (l *looks) add(x *failure, weight float64) {
+	l.Total += weight
+	for _, k := range x.Keys[x.level():] {
+		if i := slices.IndexFunc(l.Counts, func(c lookCount) bool { return c.Key == k }); i >= 0 {
+			l.Counts[i].Count += weight
+		} else {
+			l.Counts = append(l.Counts, lookCount{k, weight})
+		}
+	}
+}
+
+// ratio is how much likelier a failure's symptom is among a fault's victims than its
+// innocent chance. A symptom that is new to the fault counts by its family. A job that
+// died at once, in words that differ with the program, counts by its exit status too.
+func (l *looks) ratio(p *profile, x *failure, innocent float64) float64 {
+	at, lower := x.level(), min(innocent/x.innocent(), 1)
+	known := l.of(x.Keys[at]) / innocent
+	if at == bySymptom && x.atOnce() {
+		known = max(known, reworded*l.of(x.Keys[byStatus])/max(lower*float64(x.Innocent[byStatus]), innocent))
+	}
+	return (known + p.weight*p.shares[x.Family]/max(lower*float64(x.FamilyUsual), innocent)) / (l.Total + p.weight)
+}
+
+// finding is the best case that can be made against a part.
+type finding struct {
+	part  partID
+	mode  modeID
+	score float64
+	kills float64
+	onset serial
+	// victims are the failures that speak for it, newest first.
+	victims []*failure
+}
+
+// terms vary how a part is weighed.
+type terms struct {
+	// self is a fault whose victims count as unexplained.
+	self faultKey
+	// floor gives the least chance of a failure if the part is sound. With 1, it says nothing.
+	floor func(*failure) float64
+	// mendedAfter, if set, is a failure at any time after which the part may have been mended.
+	mendedAfter *failure
+}
+
+// weigh finds the mode, onset and kill rate that best explain a part's record.
+func (d *Detector) weigh(id partID, t terms) finding {
+	p := &d.Parts[id]
+	best, needed := finding{part: id, score: math.Inf(-1)}, max(0, len(p.Marks)-fewestMarks)
+	for _, m := range modesOf[p.Class] {
+		found, oldest := d.weighMode(p, m, t)
+		if found.part, needed = id, min(needed, oldest); found.score > best.score {
+			best = found
+		}
+	}
+	if t.floor == nil && t.mendedAfter == nil {
+		// What lies before the best onset can never be part of a better one.
+		if p.Ceiling = float32(max(best.score, 0)); needed > 0 {
+			p.Marks = slices.Clone(p.Marks[needed:])
 		}
 	}
 	return best
 }
 
-func (p *profile) exposes(t trial) bool { return !p.network || t.networked() }
+// sparedScores is what one success says at each kill rate.
+var sparedScores = mapped(killRates[:], func(kills float64) float64 { return math.Log1p(-kills) })
 
-func (sc scales) evidence(e exhibit, p *profile) float64 {
-	usual := e.failure.usual
-	if e.failure.outcome.telling() {
-		usual = min(usual*sc.unrest, 1)
-	}
-	return p.evidence(e.failure, e.blame, usual)
-}
-
-// scan walks back through the exhibits, trying each as the onset. It returns the
-// best score, the earliest onset that does about as well, and where the fault ends.
-func (sc scales) scan(exhibits []exhibit, p *profile, oneNode bool) (best float64, onset, end int) {
-	said := map[userID]float64{}
-	success := spared(p.kills)
-	var sum float64
+// weighMode goes back through a part's record. It also returns the oldest mark that counts at any kill rate.
+func (d *Detector) weighMode(p *part, id modeID, t terms) (best finding, oldest int) {
+	m := &modes[id]
+	// named is what the nodes that network errors name would add. On many fabrics they mean nothing.
+	var scores, named, peaks [len(killRates)]float64
+	var seen looks
+	var victims []*failure
 	var later *failure
-	var witness userID
-	onset, end = len(exhibits), len(exhibits)
-	cut := end
-	for i, e := range slices.Backward(exhibits) {
-		if !p.exposes(e.trial) {
+	best, oldest = finding{mode: id, score: math.Inf(-1)}, len(p.Marks)
+	spared := p.Spared[m.reach-1]
+	for i, mark := range slices.Backward(p.Marks) {
+		if mark.Reach < m.reach {
 			continue
 		}
-		if e.failure == nil {
-			if sum += success; sc.mayEnd && sum < -ending {
-				sum, cut = -ending, i
-			} else if sum < best-3*opens {
-				break
+		e := d.find(mark.Serial)
+		if e == nil {
+			break
+		}
+		if f := d.fault(e.Owner); f != nil && f.ResolvedAt == 0 {
+			oldest = i // the fault may yet move here
+		}
+		x, innocent := e.Failure, d.innocence(e, p, t)
+		if innocent >= 1 || m.reach == anyJob && oneEvent(x, later) {
+			continue
+		}
+		successes, pointing, ratio := float64(spared-mark.Spared[m.reach-1]), x.pointing(p.Nodes), 1.0
+		later, spared = x, mark.Spared[m.reach-1]
+		if innocent < repeat {
+			ratio = seen.ratio(m.looks, x, innocent)
+			seen.add(x, ratio*pointing/(ratio*pointing+1/preempts))
+		}
+		if ratio*pointing > 1 {
+			victims = append(victims, x)
+		}
+		mended := math.Inf(-1)
+		if t.mendedAfter != nil && x.Serial >= t.mendedAfter.Serial {
+			mended = -math.Log1p(usualLength / float64(d.Now-x.At+1))
+		}
+		for r, kills := range killRates {
+			if scores[r] += successes * sparedScores[r]; scores[r] < mended {
+				scores[r], named[r] = mended, 0
 			}
-			continue
-		}
-		evidence := sc.evidence(e, p)
-		if evidence <= 0 {
-			sum += evidence
-			continue
-		}
-		// One crash of a shared node is one witness, however many users it hit.
-		if !oneNode || later == nil || !oneBlow(e.failure, later) {
-			witness = e.failure.user
-		}
-		if p == deadSwitch && !oneNode && later != nil {
-			bonus := min(coincidence(e.failure, later), sc.limit-said[later.user])
-			said[later.user] += bonus
-			sum += bonus
-		}
-		later = e.failure
-		evidence = min(evidence, sc.limit-said[witness])
-		said[witness] += evidence
-		sum += evidence
-		if sum > best {
-			best, end = sum, cut
-		}
-		if sum >= best-onsetDoubt {
-			onset = i
+			term := struck(kills, innocent, ratio*pointing)
+			if pointing != 1 && x.Family <= collective {
+				plain := struck(kills, innocent, ratio)
+				term, named[r] = plain, named[r]+term-plain
+			}
+			scores[r] += term
+			score := scores[r]
+			if named[r] != 0 {
+				score += max(named[r], 0) + math.Log1p(math.Exp(-math.Abs(named[r]))) - math.Ln2
+			}
+			if score > peaks[r] {
+				peaks[r], oldest = score, i
+			}
+			if score -= m.cost; mark.First && i == 0 && p.Class == nodePart {
+				score += fromTheFirst
+			}
+			if score > best.score {
+				best.score, best.kills, best.onset, best.victims = score, kills, x.Serial, victims
+			}
 		}
 	}
-	return best, onset, end
+	return best, oldest
 }
 
-func oneBlow(earlier, later *failure) bool {
-	return later.at-earlier.at <= together && later.start < earlier.at-int64(instant.Seconds())
+// struck is the score of a failure that a fault makes so many times as likely as its innocent chance.
+func struck(kills, innocent, ratio float64) float64 {
+	if innocent >= repeat {
+		return math.Log(ratio)
+	}
+	return math.Log(1 - kills*(1-preempts*(1-innocent)) + kills*ratio)
 }
 
-// coincidence is the evidence in the timing of two failures. A switch that dies
-// takes its jobs within minutes, whereas a job that fails by itself is as likely
-// to do so at any other time of its run.
-func coincidence(earlier, later *failure) float64 {
-	const within, most = 3 * minute, 1
-	gap := later.broke - earlier.broke
-	if earlier.outcome != fabric && later.outcome != fabric || !earlier.outcome.telling() || !later.outcome.telling() || max(gap, -gap) > within || later.start > earlier.broke-within {
-		return 0
+// innocence is the chance of a failure if the part is sound, by the best of its rival explanations.
+func (d *Detector) innocence(e *entry, p *part, t terms) float64 {
+	x := e.Failure
+	chance := min(x.innocent(), repeat)
+	if e.Sequel == alone && x.Earlier == 0 {
+		chance = max(chance*sporadic, rarest)
 	}
-	return min(math.Log(float64(later.broke-later.start)/within), most)
-}
-
-// unrest compares the rest of the cluster since the onset with its usual self.
-// When jobs fail everywhere, their failing here says little about here.
-func (d *Detector) unrest(h *hypothesis) float64 {
-	if len(h.nodes) == 0 {
-		return 1
-	}
-	const prior = 4
-	then, now := h.failures[len(h.failures)-1].before, d.record.totals
-	elsewhere := now.telling - then.telling
-	for _, f := range h.failures {
-		elsewhere -= f.weight
-	}
-	return (elsewhere + prior) / (now.expected - then.expected + prior)
-}
-
-// crowding pays for the size of the cluster: the more parts there are, the more
-// of them have a run of bad luck, and an admin has no more patience for that.
-// A switch that has plainly just died is spared it, since every minute counts.
-func (d *Detector) crowding(h *hypothesis) float64 {
-	const few, most = 64, 1
-	if h.profile == deadSwitch && count(h.failures, func(f *failure) bool { return f.outcome == fabric && d.now-f.at <= 2*together }) >= 2 {
-		return 0
-	}
-	return min(max(math.Log(float64(len(d.cluster.nodes))/few)/2, 0), most)
-}
-
-// doubt is what a hypothesis must pay beyond the cost of its profile.
-func (d *Detector) doubt(h *hypothesis) float64 {
-	if h.kind == model.IncidentNode {
-		return 0
-	}
-	var nodes []nodeID
-	var seen [outcomes]int
-	for _, f := range h.failures {
-		nodes = append(nodes, f.nodes...)
-		seen[f.outcome]++
-	}
-	_, onOneNode := commonest(nodes)
 	switch {
-	case onOneNode == len(h.failures) && 2*seen[lost] > len(h.failures):
-		return h.score // one node died
-	case h.kind == model.IncidentService && 3*onOneNode > 2*len(h.failures) && 2*len(sorted(nodes)) < len(d.cluster.nodes):
-		return h.score // what all nodes share would not fail on one
-	case h.kind == model.IncidentService && !h.profile.network && seen[storage] < 2:
-		if h.onset < acquaintance {
-			return h.score // this may be how the site's jobs always end
+	case e.Owner == spent, e.Sequel == moved && p.Class == nodePart:
+		return 1
+	case e.Owner > nobody && e.Owner != t.self:
+		f := d.fault(e.Owner)
+		if f == nil || f.ResolvedAt != 0 || f.Kind != service && f.chanceOf(x) > reworded || chance >= repeat {
+			return 1
 		}
-		return vagueCost
-	case h.inferred(), h.kind == model.IncidentOutage:
-		return searchCost
-	case h.charted != noSwitch && len(d.cluster.switches[h.charted].below) > 0:
-		return 2 * searchCost
-	default:
-		return 0
+		chance = max(chance, f.chanceOf(x))
 	}
+	if t.floor != nil {
+		chance = max(chance, t.floor(x))
+	}
+	return chance
 }
 
-// corroboration lets the nodes of a switch that have just left service speak as one more witness.
-func (d *Detector) corroboration(h *hypothesis) float64 {
-	if h.kind != model.IncidentSwitch || len(h.nodes) > widestLeaf || len(h.failures) < 2 {
-		return 0
-	}
-	gone := 0
-	for _, l := range d.losses.loose {
-		if d.now-l.at <= waveWindow && has(h.nodes, l.node) {
-			gone++
-		}
-	}
-	// One lost node explains failures by itself.
-	return min(2*float64(max(0, gone-1)), witnessLimit)
+// oneEvent reports whether two jobs may have been ended by one blow, such as a signal to all of a node's jobs.
+func oneEvent(x, later *failure) bool {
+	return later != nil && x.Family.ordinary() && !x.atOnce() && later.At-x.At <= instant && x.symptom() == later.symptom()
 }

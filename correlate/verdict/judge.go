@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"strconv"
 
+	"inquest/internal/exitcode"
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
+	"inquest/internal/scan"
 )
 
 // Judge gives verdicts. It is safe for concurrent use.
@@ -122,12 +124,23 @@ func (a *analysis) fromJob() *diagnosis {
 func (a *analysis) symptom(d *diagnosis) model.Symptom {
 	symptom := model.Symptom{
 		Cause: d.cause, Blame: d.blame, Weak: d.weak, OutputRead: a.outputRead, Rule: d.rule,
-		Reporter: d.reporter, Suspects: hostlist.Compress(d.suspects),
+		Reporter: d.reporter, Suspects: hostlist.Compress(d.suspects), Signature: a.signature(), Exit: a.attempt.Exit.Code,
+	}
+	if signal := exitcode.PossibleSignal(a.attempt.Exit); signal != 0 {
+		symptom.Exit = 128 + signal
 	}
 	if !a.attempt.Finished() || d.onset.Before(a.attempt.End) {
 		symptom.Onset = d.onset
 	}
 	return symptom
+}
+
+// signature is the masked line of the job's own error, or "" if the scheduler's last word is all that it printed.
+func (a *analysis) signature() string {
+	if r := &a.reading; r.Cause != r.Ending && r.Cause != model.CauseNone && !r.Recovered {
+		return scan.Signature(r.KeyLine, a.attempt.User.Name)
+	}
+	return ""
 }
 
 func header(c *Case) model.Verdict {

@@ -103,7 +103,7 @@ func (p *Pipeline) takeStretch(ctx context.Context, tx *store.Tx, wiring string,
 		return changed, err
 	}
 	if held := p.incidents.checkpoints; !cold && len(held) > 0 {
-		touches = slices.DeleteFunc(touches, func(at time.Time) bool { return at.Before(held[0].Until()) })
+		touches = slices.DeleteFunc(touches, func(at time.Time) bool { return at.Before(held[0].Reached()) })
 	}
 	if changed = latestStretch(touches); !rewired.IsZero() {
 		changed = stretch{From: rewired, Until: tx.Now()}

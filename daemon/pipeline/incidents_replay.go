@@ -44,7 +44,7 @@ func (p *Pipeline) replay(ctx context.Context, wiring wiring, changed stretch) (
 	if err != nil {
 		return findings{}, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(stage.checkpoints), func(d *incident.Detector) bool { return d.Until().After(changed.From) })
+	kept := slices.DeleteFunc(slices.Clone(stage.checkpoints), func(d *incident.Detector) bool { return d.Reached().After(changed.From) })
 	found := findings{trusted: stage.trusted, from: changed.From, horizon: changed.Until.Add(reach)}
 	feed := feeder{view: &p.cluster.View, horizon: found.horizon}
 	if len(kept) > 0 {
@@ -60,7 +60,7 @@ func (p *Pipeline) replay(ctx context.Context, wiring wiring, changed stretch) (
 
 	moments := p.checkpointMoments(began)
 	for _, moment := range moments {
-		if moment.After(feed.detector.Until()) && err == nil {
+		if moment.After(feed.detector.Reached()) && err == nil {
 			if err = feed.upTo(ctx, moment); err == nil && !moment.Before(found.trusted) {
 				kept = affordable(append(kept, feed.detector.Clone()), began)
 			}
@@ -71,7 +71,7 @@ func (p *Pipeline) replay(ctx context.Context, wiring wiring, changed stretch) (
 	}
 	switch {
 	case err == nil:
-		found.horizon = feed.detector.Until()
+		found.horizon = feed.detector.Reached()
 		stage.checkpoints, stage.trusted = thin(kept, moments), found.trusted
 	case !errors.Is(err, errSettled):
 		return findings{}, err
@@ -126,7 +126,7 @@ func (p *Pipeline) checkpointMoments(now time.Time) []time.Time {
 // affordable drops the oldest checkpoints of a site where each takes tens of megabytes.
 func affordable(checkpoints []*incident.Detector, now time.Time) []*incident.Detector {
 	newest := checkpoints[len(checkpoints)-1]
-	for len(checkpoints) > 1 && newest.Crowded() && now.Sub(checkpoints[0].Until()) > 2*time.Hour+usualDelay {
+	for len(checkpoints) > 1 && newest.Large() && now.Sub(checkpoints[0].Reached()) > 2*time.Hour+usualDelay {
 		checkpoints = slices.Delete(checkpoints, 0, 1)
 	}
 	return checkpoints
@@ -136,7 +136,7 @@ func affordable(checkpoints []*incident.Detector, now time.Time) []*incident.Det
 func thin(checkpoints []*incident.Detector, moments []time.Time) (kept []*incident.Detector) {
 	for i, checkpoint := range checkpoints {
 		serves := func(moment time.Time) bool {
-			return !checkpoint.Until().After(moment) && (i+1 == len(checkpoints) || checkpoints[i+1].Until().After(moment))
+			return !checkpoint.Reached().After(moment) && (i+1 == len(checkpoints) || checkpoints[i+1].Reached().After(moment))
 		}
 		if slices.ContainsFunc(moments, serves) {
 			kept = append(kept, checkpoint)
@@ -157,7 +157,7 @@ type feeder struct {
 
 // upTo reads each page while the detector takes in the one before.
 func (f *feeder) upTo(ctx context.Context, until time.Time) error {
-	waiting, next, err := f.view.Observations(ctx, store.Position{End: f.detector.Until()}, until)
+	waiting, next, err := f.view.Observations(ctx, store.Position{End: f.detector.Reached()}, until)
 	for err == nil && !next.ID.IsZero() {
 		var page []model.Observation
 		var reading errgroup.Group
@@ -179,7 +179,7 @@ func (f *feeder) upTo(ctx context.Context, until time.Time) error {
 }
 
 func (f *feeder) advance(ctx context.Context, until time.Time, observations []model.Observation) error {
-	since := f.detector.Until()
+	since := f.detector.Reached()
 	if !until.After(since) {
 		return nil
 	}

@@ -35,7 +35,7 @@ func Record(t testing.TB, site sim.Site) *History {
 				_, symptom = verdict.Judge{Rules: rules}.Verdict(&verdict.Case{Attempt: a, Number: 1, Output: &output})
 			}
 			h.Facts.Observations = append(h.Facts.Observations, model.Observation{
-				ID: a.ID, Job: a.Job, User: a.User.Name, Name: a.Name, Partition: a.Partition,
+				ID: a.ID, Job: a.Job, User: a.User.Name, Account: a.Account, Name: a.Name, Partition: a.Partition, TimeLimit: a.TimeLimit, CPUs: a.CPUs,
 				Nodes: a.Nodes, Start: a.Start, At: a.End, Symptom: symptom,
 			})
 		}
