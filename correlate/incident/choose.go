@@ -134,7 +134,7 @@ func (d *Detector) elsewhere(found finding) func(*failure) float64 {
 
 // accept puts a fault where a finding says.
 func (d *Detector) accept(f *fault, found finding, ties []finding) {
-	f.place, f.Mode, f.Score, f.Guess, f.Twin, f.Tied = d.placeOf(found.part), found.mode, found.score, found.kills, noPart, len(ties) > 0
+	f.Place, f.Mode, f.Score, f.Guess, f.Twin, f.Tied = d.placeOf(found.part), found.mode, found.score, found.kills, noPart, len(ties) > 0
 	if f.Peak = max(f.Peak, f.Score); len(ties) == 1 && d.pair(found, ties[0]) {
 		f.Twin = ties[0].part
 	}

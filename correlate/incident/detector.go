@@ -18,6 +18,7 @@ import (
 	"slices"
 	"time"
 
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 )
 
@@ -91,14 +92,28 @@ func (d *Detector) Reached() time.Time { return time.Unix(d.Until, 0).UTC() }
 func (d *Detector) Large() bool { return len(d.Failures) >= keptFailures }
 
 // Advance feeds the facts from Reached up to, but not including, a later moment.
-func (d *Detector) Advance(until time.Time, facts Facts) {
+// It goes on without any that make it panic, and returns those.
+func (d *Detector) Advance(until time.Time, facts Facts) (skipped []Skipped) {
 	for _, step := range d.timeline(until.Unix(), facts) {
 		if d.Now = step.at; d.First == 0 {
 			d.First = d.Now
 		}
-		d.take(step, &facts)
+		if err := isolate.Catch(func() error { d.take(step, &facts); return nil }); err != nil {
+			skipped = append(skipped, Skipped{At: model.FromSeconds(step.at), Cause: err})
+			if d.inside = nil; step.kind == stepObservation {
+				skipped[len(skipped)-1].Job = &facts.Observations[step.index]
+			}
+		}
 	}
 	d.Until, d.Started = max(d.Until, until.Unix()), true
+	return skipped
+}
+
+// Skipped is a fact that the detector could not take in.
+type Skipped struct {
+At time.Time
+Job *model.Observation // nil for any other kind of fact
+Cause error
 }
 
 // Incidents returns those that are open or lately resolved, and those

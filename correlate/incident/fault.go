@@ -11,8 +11,8 @@ import (
 // faultKey tells faults apart within one detector and its clones.
 type faultKey int32
 
-// place is what is broken.
-type place struct {
+// Place is what is broken.
+type Place struct {
 	Kind  model.IncidentKind
 	Name  string // empty if only its nodes can name it
 	Nodes []nodeID
@@ -21,7 +21,7 @@ type place struct {
 
 // fault is an incident as the detector keeps it.
 type fault struct {
-	place
+	Place
 	Key  faultKey
 	Mode modeID
 	Line string // the signature of a service

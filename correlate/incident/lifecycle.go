@@ -40,16 +40,16 @@ func (d *Detector) faultsOn(nodes []nodeID) (found []*fault) {
 	return found
 }
 
-func (d *Detector) placeOf(id partID) place {
+func (d *Detector) placeOf(id partID) Place {
 	p := &d.Parts[id]
 	if p.Class == nodePart {
-		return place{model.IncidentNode, p.Name, p.Nodes, id}
+		return Place{model.IncidentNode, p.Name, p.Nodes, id}
 	}
-	return place{model.IncidentSwitch, p.Name, p.Nodes, id}
+	return Place{model.IncidentSwitch, p.Name, p.Nodes, id}
 }
 
 // same reports whether two places are one, perhaps under two names.
-func (p *place) same(other *place) bool {
+func (p *Place) same(other *Place) bool {
 	if p.Kind != other.Kind || p.Kind == service {
 		return p.Kind == other.Kind && p.Name == other.Name
 	}
@@ -60,7 +60,7 @@ func (p *place) same(other *place) bool {
 }
 
 // faultFor returns the fault at a place: the one that is open, one that was resolved too soon, or a new one.
-func (d *Detector) faultFor(at place, m modeID, onset serial) *fault {
+func (d *Detector) faultFor(at Place, m modeID, onset serial) *fault {
 	began := d.Now
 	if e := d.find(onset); e != nil {
 		began = e.Failure.At
@@ -86,9 +86,9 @@ func (d *Detector) continues(f *fault, began int64) bool {
 	return f.ResolvedAt == 0 || !f.Closed && began-f.ResolvedAt <= within
 }
 
-func (d *Detector) newFault(at place, m modeID, onset serial) *fault {
+func (d *Detector) newFault(at Place, m modeID, onset serial) *fault {
 	d.LastFault++
-	f := &fault{place: at, Key: d.LastFault, Mode: m, Guess: modes[m].kills, Twin: noPart, Onset: onset, OpenedAt: d.Now, FirstSign: d.Now, SureAt: d.Now}
+	f := &fault{Place: at, Key: d.LastFault, Mode: m, Guess: modes[m].kills, Twin: noPart, Onset: onset, OpenedAt: d.Now, FirstSign: d.Now, SureAt: d.Now}
 	d.Faults = append(d.Faults, f)
 	return f
 }
@@ -106,7 +106,7 @@ func (d *Detector) settle(f *fault) {
 			if d.redundant(other, f) {
 				d.remove(other, nobody)
 			}
-		case f.Kind != service && f.Kind != model.IncidentLink && f.same(&other.place), d.redundant(other, f):
+		case f.Kind != service && f.Kind != model.IncidentLink && f.same(&other.Place), d.redundant(other, f):
 			d.merge(f, other)
 		}
 	}
@@ -183,7 +183,7 @@ func (d *Detector) resolve(f *fault, ending string) { f.ResolvedAt, f.Ending = d
 
 // close follows an admin's word. The failures so far accuse the part no more.
 func (d *Detector) close(c *Closure) {
-	at := place{Kind: c.Kind, Nodes: d.ids(c.Nodes)}
+	at := Place{Kind: c.Kind, Nodes: d.ids(c.Nodes)}
 	for _, f := range d.Faults {
 		if f.Closed || f.Kind != c.Kind || d.title(f) != c.Name && f.Name != c.Name && (f.Name != "" || !alike(f.Nodes, at.Nodes)) {
 			continue

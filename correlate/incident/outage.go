@@ -38,7 +38,7 @@ func (d *Detector) findOutage(l *loss) bool {
 		return f.Kind == model.IncidentSwitch && f.movable() && 2*shared(f.Nodes, nodes) >= len(nodes)
 	})
 	if f == nil {
-		f = d.faultFor(place{Kind: model.IncidentOutage, Nodes: nodes, Part: noPart}, nodesDown, d.serialAt(wave[0].At-together))
+		f = d.faultFor(Place{Kind: model.IncidentOutage, Nodes: nodes, Part: noPart}, nodesDown, d.serialAt(wave[0].At-together))
 	}
 	f.addLosses(d.takeLosses(recent)...)
 	d.regroup(f)
@@ -65,7 +65,7 @@ func (d *Detector) regroup(f *fault) {
 		m = badLeaf
 	}
 	if known := len(f.Signals) > 0 || f.Adopted != nil || f.Score > 0 && f.Name != ""; !known || shared(f.Nodes, at.Nodes) < len(at.Nodes) && len(f.Signals) == 0 {
-		f.place, f.Mode, f.Guess = at, m, modes[m].kills
+		f.Place, f.Mode, f.Guess = at, m, modes[m].kills
 	}
 	f.Tied, f.Twin, f.SureAt, f.Calm = false, noPart, d.Now, 0
 	f.Onset = min(f.Onset, d.serialAt(f.Losses[0].At-together))
@@ -77,8 +77,8 @@ func (d *Detector) regroup(f *fault) {
 
 // groupOf returns the switch that some lost nodes outline, or else an outage. Every second node
 // can only be a switch; a plain run may as well be a rack without power, unless the network is blamed.
-func (d *Detector) groupOf(nodes []nodeID, network bool) place {
-	outage := place{Kind: model.IncidentOutage, Nodes: nodes, Part: noPart}
+func (d *Detector) groupOf(nodes []nodeID, network bool) Place {
+	outage := Place{Kind: model.IncidentOutage, Nodes: nodes, Part: noPart}
 	if len(nodes) > widestLeaf {
 		return outage
 	}

@@ -142,7 +142,7 @@ func (d *Detector) openService(victims []*failure, line string) {
 		return f.Kind == service && near && d.continues(f, first.At)
 	})
 	if f == nil {
-		f = d.newFault(place{Kind: service, Part: noPart}, badService, first.Serial)
+		f = d.newFault(Place{Kind: service, Part: noPart}, badService, first.Serial)
 		if f.Score, f.Peak = opens, convincing; first.Family == storage {
 			f.Mode = badStorage
 		} else if first.Family != network {

@@ -47,7 +47,7 @@ func (d *Detector) signal(signal *model.Signal) {
 		f.Mode = m
 	}
 	if f.Kind != at.Kind || len(at.Nodes) > 0 && (f.Part == noPart || f.Name == "") || at.Kind == service {
-		f.place = at
+		f.Place = at
 	}
 	f.Signals, f.Tied, f.Twin = quote(f.Signals, signal), false, noPart
 	f.FirstSign, f.SureAt, f.Calm = min(f.FirstSign, began), d.Now, 0
@@ -59,8 +59,8 @@ func (d *Detector) signal(signal *model.Signal) {
 
 // placeNamed returns the place that another source describes. A switch of
 // the topology keeps the topology's name and nodes.
-func (d *Detector) placeNamed(kind model.IncidentKind, name, nodes string) place {
-	at := place{Kind: kind, Name: name, Part: noPart}
+func (d *Detector) placeNamed(kind model.IncidentKind, name, nodes string) Place {
+	at := Place{Kind: kind, Name: name, Part: noPart}
 	if kind != service {
 		at.Nodes = d.ids(nodes)
 	}
@@ -93,7 +93,7 @@ func modeFor(kind model.IncidentKind, cause model.Cause) modeID {
 }
 
 // couldBe reports whether direct evidence against a place is about a fault that has another name, or none.
-func (f *fault) couldBe(at *place) bool {
+func (f *fault) couldBe(at *Place) bool {
 	switch {
 	case f.same(at):
 		return true
@@ -108,11 +108,11 @@ func (f *fault) couldBe(at *place) bool {
 	}
 }
 
-func (p *place) group() bool { return p.Kind == model.IncidentSwitch || p.Kind == model.IncidentOutage }
+func (p *Place) group() bool { return p.Kind == model.IncidentSwitch || p.Kind == model.IncidentOutage }
 
 // includes reports whether what a node logs of a place is one more sign of a
 // known fault: a node sees its link go down when its switch dies, too.
-func (f *fault) includes(at *place) bool {
+func (f *fault) includes(at *Place) bool {
 	switch {
 	case at.Kind == model.IncidentSwitch && len(at.Nodes) == 0:
 		return f.Kind == at.Kind && len(f.Nodes) > 0 && f.kills(0) >= deadly
@@ -132,7 +132,7 @@ func (f *fault) logged(about int64) bool {
 
 // detailed reports whether another fault, which node logs opened, was only a sign of this one.
 func (f *fault) detailed(other *fault) bool {
-	return f.group() && other.logged(f.FirstSign) && f.includes(&other.place)
+	return f.group() && other.logged(f.FirstSign) && f.includes(&other.Place)
 }
 
 // gatherLinks takes the links of one switch that went down together for that switch.

@@ -16,7 +16,7 @@ import (
 const (
 	// wiringState is the digest of the topologies that incidents were last looked for with.
 	wiringState = "incidents/wiring"
-	// pendingState is the span whose touches a pass has taken but not yet finished.
+	// pendingState is the span whose dirty hours a pass has taken but not yet finished.
 	pendingState = "incidents/pending"
 	// coldPause is how many times as long as a replay from scratch took, the next
 	// one waits. A backfill calls for one with each batch.
@@ -25,16 +25,15 @@ const (
 
 // incidentStage is what Detect remembers between passes. All of it can be rebuilt from the store.
 type incidentStage struct {
-	// checkpoints are the detector at a few recent moments, oldest first.
-	checkpoints []*incident.Detector
+	checkpoints incident.Checkpoints
 	// trusted is the moment from which their incidents rest on enough history.
 	trusted time.Time
 	// nextCold is when a live pipeline may next replay from scratch.
 	nextCold time.Time
 }
 
-// stretch is a span of time in which facts are new or have changed.
-type stretch struct{ From, Until time.Time }
+// period is a span of time in which facts are new or have changed.
+type period struct{ From, Until time.Time }
 
 // Detect is the Stage that looks for incidents among the facts that have changed.
 // Facts older than every checkpoint wait their turn, while newer ones go ahead.
@@ -46,21 +45,21 @@ func (p *Pipeline) Detect(ctx context.Context) (bool, error) {
 func (p *Pipeline) detectAll(ctx context.Context) (bool, error) { return p.detect(ctx, true) }
 
 func (p *Pipeline) detect(ctx context.Context, cold bool) (more bool, err error) {
-	touches, err := p.cluster.DirtyHours(ctx)
+	dirty, err := p.cluster.DirtyHours(ctx)
 	if err != nil {
 		return false, err
 	}
-	pending, err := pendingStretch(ctx, &p.cluster.View)
-	if err != nil || len(touches) == 0 && pending.From.IsZero() && p.Live {
+	pending, err := pendingPeriod(ctx, &p.cluster.View)
+	if err != nil || len(dirty) == 0 && pending.From.IsZero() && p.Live {
 		return false, err
 	}
-	wiring, err := loadWiring(ctx, &p.cluster.View)
+	wiring, err := loadTopologies(ctx, &p.cluster.View)
 	if err != nil {
 		return false, err
 	}
-	var changed stretch
+	var changed period
 	err = p.cluster.Update(ctx, func(tx *store.Tx) (err error) {
-		changed, err = p.takeStretch(ctx, tx, wiring.digest, cold)
+		changed, err = p.takePeriod(ctx, tx, wiring.digest, cold)
 		return err
 	})
 	if err != nil || changed.From.IsZero() {
@@ -70,17 +69,29 @@ func (p *Pipeline) detect(ctx context.Context, cold bool) (more bool, err error)
 	if err != nil {
 		return false, err
 	}
-	err = p.cluster.Update(ctx, func(tx *store.Tx) error {
-		if err := p.reconcile(ctx, tx, found); err != nil {
-			return err
-		}
-		return tx.PutState(ctx, pendingState, nil)
-	})
+	if err = p.keepSnapshot(ctx, wiring.digest, changed.From); err == nil {
+		err = p.reconcile(ctx, &found)
+	}
 	return err == nil, err
 }
 
-// pendingStretch returns what a pass has taken but not finished. Its From is zero if there is none.
-func pendingStretch(ctx context.Context, v *store.View) (taken stretch, err error) {
+// UndetectedSince returns the time of the oldest fact that has yet to be
+// searched for incidents, or the zero time if there is none.
+func UndetectedSince(ctx context.Context, view *store.View) (time.Time, error) {
+	// The dirty hours come first: a pass moves them into the pending state.
+	dirty, err := view.DirtyHours(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	taken, err := pendingPeriod(ctx, view)
+	if len(dirty) > 0 && (taken.From.IsZero() || dirty[0].Before(taken.From)) {
+		return dirty[0], err
+	}
+	return taken.From, err
+}
+
+// pendingPeriod returns what a pass has taken but not finished. Its From is zero if there is none.
+func pendingPeriod(ctx context.Context, v *store.View) (taken period, err error) {
 	state, err := v.State(ctx, pendingState)
 	if err == nil && len(state) > 0 {
 		err = json.Unmarshal(state, &taken)
@@ -88,13 +99,13 @@ func pendingStretch(ctx context.Context, v *store.View) (taken stretch, err erro
 	return taken, err
 }
 
-// takeStretch moves the touches that one replay will cover into the pending
-// state, so that a fact which arrives during the replay touches afresh.
-func (p *Pipeline) takeStretch(ctx context.Context, tx *store.Tx, wiring string, cold bool) (changed stretch, err error) {
-	if changed, err = pendingStretch(ctx, &tx.View); err != nil || !changed.From.IsZero() {
+// takePeriod moves the dirty hours that one replay will cover into the pending
+// state, so that a fact which arrives during the replay marks its hour dirty again.
+func (p *Pipeline) takePeriod(ctx context.Context, tx *store.Tx, wiring string, cold bool) (changed period, err error) {
+	if changed, err = pendingPeriod(ctx, &tx.View); err != nil || !changed.From.IsZero() {
 		return changed, err
 	}
-	touches, err := tx.DirtyHours(ctx)
+	dirty, err := tx.DirtyHours(ctx)
 	if err != nil {
 		return changed, err
 	}
@@ -103,12 +114,12 @@ func (p *Pipeline) takeStretch(ctx context.Context, tx *store.Tx, wiring string,
 		return changed, err
 	}
 	if held := p.incidents.checkpoints; !cold && len(held) > 0 {
-		touches = slices.DeleteFunc(touches, func(at time.Time) bool { return at.Before(held[0].Reached()) })
+		dirty = slices.DeleteFunc(dirty, func(at time.Time) bool { return at.Before(held[0].Reached()) })
 	}
-	if changed = latestStretch(touches); !rewired.IsZero() {
-		changed = stretch{From: rewired, Until: tx.Now()}
-		if len(touches) > 0 {
-			changed.From, changed.Until = earlier(rewired, touches[0]), later(tx.Now(), touches[len(touches)-1])
+	if changed = latestPeriod(dirty); !rewired.IsZero() {
+		changed = period{From: rewired, Until: tx.Now()}
+		if len(dirty) > 0 {
+			changed.From, changed.Until = earlier(rewired, dirty[0]), later(tx.Now(), dirty[len(dirty)-1])
 		}
 	}
 	if changed.From.IsZero() {
@@ -124,16 +135,16 @@ func (p *Pipeline) takeStretch(ctx context.Context, tx *store.Tx, wiring string,
 	return changed, tx.PutState(ctx, pendingState, pending)
 }
 
-// latestStretch returns the newest touches that lie too close for a replay each.
-func latestStretch(touches []time.Time) stretch {
-	if len(touches) == 0 {
-		return stretch{}
+// latestPeriod returns the newest dirty hours that lie too close for a replay each.
+func latestPeriod(dirty []time.Time) period {
+	if len(dirty) == 0 {
+		return period{}
 	}
-	first := len(touches) - 1
-	for first > 0 && touches[first].Sub(touches[first-1]) <= warmUp+reach {
+	first := len(dirty) - 1
+	for first > 0 && dirty[first].Sub(dirty[first-1]) <= warmUp+reach {
 		first--
 	}
-	return stretch{From: touches[first], Until: touches[len(touches)-1]}
+	return period{From: dirty[first], Until: dirty[len(dirty)-1]}
 }
 
 // rewired returns from when a changed topology is to be applied, or the zero
@@ -153,23 +164,23 @@ func (p *Pipeline) rewired(ctx context.Context, tx *store.Tx, wiring string) (ti
 	return from, tx.PutState(ctx, wiringState, []byte(wiring))
 }
 
-// wiring is what is known of a cluster's shape.
-type wiring struct {
-	topologies []model.Topology
+// topologies is what is known of a cluster's shape.
+type topologies struct {
+	all []model.Topology
 	digest     string
 }
 
-func loadWiring(ctx context.Context, v *store.View) (wiring, error) {
-	topologies, err := v.Topologies(ctx)
+func loadTopologies(ctx context.Context, v *store.View) (topologies, error) {
+	all, err := v.Topologies(ctx)
 	if err != nil {
-		return wiring{}, err
+		return topologies{}, err
 	}
 	nodes, err := v.NodeCount(ctx)
-	switches := make([][]model.Switch, len(topologies))
-	for i := range topologies {
-		switches[i] = topologies[i].Switches
+	switches := make([][]model.Switch, len(all))
+	for i := range all {
+		switches[i] = all[i].Switches
 	}
-	return wiring{topologies, strconv.FormatInt(digestJSON(switches), 16) + strconv.FormatBool(nodes > 0)}, err
+	return topologies{all, strconv.FormatInt(digestJSON(switches), 16) + strconv.FormatBool(nodes > 0)}, err
 }
 
 func digestJSON[T any](value T) int64 {

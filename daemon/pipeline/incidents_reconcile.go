@@ -2,183 +2,170 @@ package pipeline
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"inquest/correlate/incident"
+	"inquest/internal/isolate"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
 
-// ledger brings stored incidents and their victims in line with new accounts of them.
-type ledger struct {
-	tx *store.Tx
+// reconcile stores what a replay found, and has the victims that this affects judged again.
+// An incident that cannot be stored is set aside.
+func (p *Pipeline) reconcile(ctx context.Context, replay *incident.Replay) error {
+	var bad []model.IncidentID
+	for {
+		w := incidentWriter{replay: replay, skip: bad}
+		if p.Live {
+			w.watchedFrom = p.began
+		}
+		cause := isolate.Catch(func() error { return p.cluster.Update(ctx, func(tx *store.Tx) error { return w.write(ctx, tx) }) })
+		if !errors.Is(cause, isolate.ErrItem) || w.current == nil {
+			return cause
+		}
+		bad = append(bad, w.current.ID)
+		item := model.SetAside{Stage: model.StageDetect, Item: fmt.Sprint("incident ", w.current.Kind, " ", w.current.DetectedAt), Hours: []time.Time{w.current.DetectedAt}}
+		if err := p.cluster.Update(ctx, func(tx *store.Tx) error { return tx.PutSetAside(ctx, item, cause) }); err != nil {
+			return err
+		}
+	}
+}
+
+// incidentWriter is one try at storing a replay's incidents.
+type incidentWriter struct {
+	replay *incident.Replay
+	skip   []model.IncidentID
 	// watchedFrom is since when things were seen as they happened: zero for an import.
 	watchedFrom time.Time
-	// frozenBefore is the time before which stored victims stay as they are.
-	frozenBefore time.Time
-	// revised are the attempts whose verdicts must be given again.
-	revised []store.Work
+
+	tx      *store.Tx
+	expired store.Expired
+	current *model.Incident
+	rejudge []store.Work
 }
 
-// revision is an incident's next state, and the attempts that it claims.
-type revision struct {
-	old, next store.StoredIncident
-	claims    []model.AttemptID
-}
-
-// reconcile stores what a replay found. Ids, and what admins said, carry over.
-func (p *Pipeline) reconcile(ctx context.Context, tx *store.Tx, found findings) error {
-	since := found.from
-	for i := range found.incidents {
-		since = earlier(since, found.incidents[i].FirstSeen)
-	}
-	stored, err := tx.StoredIncidents(ctx, since)
+func (w *incidentWriter) write(ctx context.Context, tx *store.Tx) error {
+	w.tx = tx
+	stored, digests, err := w.load(ctx)
 	if err != nil {
 		return err
 	}
-	nextID, err := tx.NextIncidentID(ctx)
+	ended, err := tx.ClaimsThatEnded(ctx)
 	if err != nil {
 		return err
 	}
-	revisions := make([]revision, len(found.incidents))
-	matches := matchIncidents(found.incidents, stored)
-	for i, incident := range found.incidents {
-		r := revision{next: store.StoredIncident{Incident: incident, Digest: digestJSON(&incident)}, claims: incident.VerdictIDs}
-		if matches[i] >= 0 {
-			r.old = stored[matches[i]]
-			r.next.ID, r.next.Actions = r.old.ID, r.old.Actions
-		} else {
-			r.next.ID = nextID
-			nextID++
+	var changed []store.StoredIncident
+	for _, r := range incident.Reconcile(w.replay, stored, tx.Now()) {
+		next := store.StoredIncident{Incident: r.Next, Digest: digestJSON(&r.Next)}
+		if next.Digest == digests[next.ID] && !slices.Contains(ended, next.ID) || slices.Contains(w.skip, next.ID) {
+			continue
 		}
-		revisions[i] = r
-	}
-	for i := range stored {
-		if !slices.Contains(matches, i) && found.refutes(&stored[i].Incident) {
-			if revisions, err = withdraw(ctx, tx, &stored[i], found.incidents, revisions); err != nil {
-				return err
-			}
+		changed, w.current = append(changed, next), &r.Next
+		if err := w.moveVictims(ctx, &r); err != nil {
+			return err
 		}
 	}
-	l := ledger{tx: tx, frozenBefore: found.trusted}
-	if p.Live {
-		l.watchedFrom = p.began
-	}
-	return l.post(ctx, revisions)
-}
-
-// refutes reports whether the replay should have found a stored incident.
-func (f *findings) refutes(stored *model.Incident) bool {
-	return !stored.Void() && !stored.DetectedAt.Before(f.trusted) && stored.DetectedAt.Before(f.horizon) && !endsBefore(stored, f.from)
-}
-
-// withdraw adds the revision of an incident that is no more. One that takes it
-// over also takes what admins said of it.
-func withdraw(ctx context.Context, tx *store.Tx, old *store.StoredIncident, found []model.Incident, revisions []revision) ([]revision, error) {
-	victims, err := tx.Claims(ctx, old.ID)
-	r := revision{old: *old, next: store.StoredIncident{Incident: old.Incident}}
-	if r.next.Status = model.IncidentWithdrawn; r.next.ResolvedAt == nil {
-		r.next.ResolvedAt = new(later(tx.Now(), old.DetectedAt))
-	}
-	if i := heirOf(&old.Incident, victims, found); i >= 0 {
-		heir := &revisions[i]
-		r.next.MergedInto, heir.old.Digest = new(heir.next.ID), 0
-		for _, action := range old.Actions {
-			if action.Action == model.ActionAcknowledge && !slices.Contains(heir.next.Actions, action) {
-				heir.next.Actions = append(slices.Clip(heir.next.Actions), action)
-			}
-		}
-		slices.SortStableFunc(heir.next.Actions, func(a, b model.IncidentAction) int { return a.At.Compare(b.At) })
-	}
-	return append(revisions, r), err
-}
-
-// post stores the revisions that change anything, and has their victims judged again.
-func (l *ledger) post(ctx context.Context, revisions []revision) error {
-	ended, err := l.tx.ClaimsThatEnded(ctx)
-	if err != nil {
-		return err
-	}
-	revisions = slices.DeleteFunc(revisions, func(r revision) bool {
-		return r.next.Digest != 0 && r.next.Digest == r.old.Digest && !slices.Contains(ended, r.next.ID)
-	})
 	// All victims move before any incident is summed up, since one may lose them to another.
-	for i := range revisions {
-		revisions[i].next.Obey()
-		if err := l.moveVictims(ctx, &revisions[i]); err != nil {
+	for i := range changed {
+		w.current = &changed[i].Incident
+		if err := tx.PutIncident(ctx, &changed[i], w.watchedFrom.IsZero() || w.current.EndsBefore(w.watchedFrom)); err != nil {
 			return err
 		}
 	}
-	for i := range revisions {
-		next := &revisions[i].next
-		if err := l.tx.PutIncident(ctx, next, l.watchedFrom.IsZero() || endsBefore(&next.Incident, l.watchedFrom)); err != nil {
-			return err
-		}
-	}
-	return l.tx.Enqueue(ctx, store.TaskJudge, l.revised...)
+	w.current = nil
+	return errors.Join(tx.Enqueue(ctx, store.TaskJudge, w.rejudge...), tx.PutState(ctx, pendingState, nil))
 }
 
-func (l *ledger) moveVictims(ctx context.Context, r *revision) error {
-	stored, err := l.tx.Claims(ctx, r.next.ID)
+func (w *incidentWriter) load(ctx context.Context) (*incident.Stored, map[model.IncidentID]int64, error) {
+	rows, err := w.tx.StoredIncidents(ctx, w.replay.Since())
+	stored, digests, since := new(incident.Stored), map[model.IncidentID]int64{}, w.replay.Since()
+	for i := 0; i < len(rows) && err == nil; i++ {
+		row := &rows[i]
+		if !w.replay.Contains(&row.Incident) {
+			var victims []model.Victim
+			victims, err = w.tx.Claims(ctx, row.ID)
+			row.List(victims)
+		}
+		stored.Incidents, digests[row.ID], since = append(stored.Incidents, row.Incident), row.Digest, earlier(since, row.FirstSeen)
+	}
+	if err == nil {
+		w.expired, err = w.tx.Expired(ctx, since, time.Time{})
+	}
+	if stored.Expired = w.expired.Overlaps; err == nil {
+		stored.NextID, err = w.tx.NextIncidentID(ctx)
+	}
+	return stored, digests, err
+}
+
+func (w *incidentWriter) moveVictims(ctx context.Context, r *incident.Revision) error {
+	stored, err := w.tx.Claims(ctx, r.Next.ID)
 	if err != nil {
 		return err
 	}
-	wanted := make(map[model.AttemptID]bool, len(r.claims))
-	for _, id := range r.claims {
-		wanted[id] = !r.next.Void()
+	wanted := make(map[model.AttemptID]bool, len(r.Next.VerdictIDs))
+	for _, id := range r.Next.VerdictIDs {
+		wanted[id] = !r.Next.Void()
 	}
-	reworded := quoted(&r.old.Incident) != quoted(&r.next.Incident)
+	reworded := quoted(&r.Old) != quoted(&r.Next)
 	var dropped []model.AttemptID
 	for _, victim := range stored {
-		frozen := !r.next.Void() && !victim.End.IsZero() && victim.End.Before(l.frozenBefore)
-		stays := wanted[victim.ID] || frozen
+		// The replay cannot speak of what it did not see.
+		unseen := !victim.End.IsZero() && (victim.End.Before(w.replay.Trusted) || w.expired.Overlaps(victim.End, victim.End.Add(time.Second)))
+		stays := wanted[victim.ID] || unseen && !r.Next.Void()
 		if !stays {
 			dropped = append(dropped, victim.ID)
 		}
 		if !stays || reworded {
-			l.revise(&victim)
+			w.judgeAgain(&victim)
 		}
 		if !victim.End.IsZero() {
 			delete(wanted, victim.ID) // what it lost is known
 		}
 	}
-	if err := l.tx.DeleteVictims(ctx, dropped); err != nil {
+	if err := w.tx.DeleteVictims(ctx, dropped); err != nil {
 		return err
 	}
-	added, err := l.victims(ctx, slices.DeleteFunc(slices.Clone(r.claims), func(id model.AttemptID) bool { return !wanted[id] }))
+	added, err := w.lookUp(ctx, slices.DeleteFunc(slices.Clone(r.Next.VerdictIDs), func(id model.AttemptID) bool { return !wanted[id] }))
 	if err != nil {
 		return err
 	}
 	for i := range added {
-		l.revise(&added[i])
+		w.judgeAgain(&added[i])
 	}
-	return l.tx.PutVictims(ctx, r.next.ID, added)
+	return w.tx.PutVictims(ctx, r.Next.ID, added)
 }
 
-// quoted returns a digest of what its victims' verdicts repeat of an incident.
+// quoted returns a digest of what its victims' verdicts take from an incident.
 func quoted(i *model.Incident) int64 {
+	var sources []model.Evidence
+	for _, e := range i.Evidence {
+		sources = append(sources, model.Evidence{Source: e.Source})
+	}
 	return digestJSON(model.Incident{
-		Kind: i.Kind, Name: i.Name, Nodes: i.Nodes, Cause: i.Cause, FirstSeen: i.FirstSeen,
-		ResolvedAt: i.ResolvedAt, Confidence: i.Confidence, Summary: i.Summary,
+		Kind: i.Kind, Name: i.Name, Nodes: i.Nodes, Cause: i.Cause, FirstSeen: i.FirstSeen, ResolvedAt: i.ResolvedAt,
+		Confidence: i.Confidence, Summary: i.Summary, AccountCount: min(i.AccountCount, 2), Evidence: sources,
 	})
 }
 
-func (l *ledger) revise(victim *model.Victim) {
+func (w *incidentWriter) judgeAgain(victim *model.Victim) {
 	if !victim.End.IsZero() {
-		history := l.watchedFrom.IsZero() || victim.End.Before(l.watchedFrom)
-		l.revised = append(l.revised, judgeWork(victim.ID, victim.End, l.tx.Now(), history))
+		history := w.watchedFrom.IsZero() || victim.End.Before(w.watchedFrom)
+		w.rejudge = append(w.rejudge, judgeWork(victim.ID, victim.End, w.tx.Now(), history))
 	}
 }
 
-// victims looks attempts up, finished or running.
-func (l *ledger) victims(ctx context.Context, ids []model.AttemptID) ([]model.Victim, error) {
+// lookUp finds attempts, finished or running.
+func (w *incidentWriter) lookUp(ctx context.Context, ids []model.AttemptID) ([]model.Victim, error) {
 	var victims []model.Victim
 	for batch := range slices.Chunk(ids, judgedPerUpdate) {
-		entries, err := l.tx.Entries(ctx, batch)
+		entries, err := w.tx.Entries(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		running, err := l.tx.Live(ctx, batch)
+		running, err := w.tx.Live(ctx, batch)
 		if err != nil {
 			return nil, err
 		}

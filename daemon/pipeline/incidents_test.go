@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"inquest/daemon/pipeline"
+	"inquest/correlate/incident"
 	"inquest/daemon/sim"
 	"inquest/daemon/sim/simtest"
 	"inquest/internal/model"
@@ -151,7 +151,7 @@ func TestAnAdminsWordSurvivesReplaysAndRestarts(t *testing.T) {
 		if (len(incidents) == 1) != (action == model.ActionAcknowledge) {
 			t.Errorf("after %s there are %d incidents", action, len(incidents))
 		}
-		if err := act(t, w, before.ID, model.ActionAcknowledge); errors.Is(err, pipeline.ErrTooLate) == after.Open() {
+		if err := act(t, w, before.ID, model.ActionAcknowledge); errors.Is(err, incident.ErrTooLate) == after.Open() {
 			t.Errorf("acknowledging after %s: %v", action, err)
 		}
 	}

@@ -1,23 +1,21 @@
-package pipeline
+package incident
 
 import (
 	"slices"
-	"time"
 
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
-	"inquest/internal/store"
 )
 
-// matchIncidents returns, for each found incident, the index of the stored one
+// match returns, for each found incident, the index of the stored one
 // that it is a new account of, or -1. The closest pairs are made first, and the
 // older of two stored ones that fit alike.
-func matchIncidents(found []model.Incident, stored []store.StoredIncident) []int {
+func match(found []model.Incident, stored []model.Incident) []int {
 	type pair struct{ found, stored, likeness int }
 	var pairs []pair
 	for s := range stored {
 		for f := range found {
-			if likeness := likeness(&found[f], &stored[s].Incident); likeness > 0 {
+			if likeness := likeness(&found[f], &stored[s]); likeness > 0 {
 				pairs = append(pairs, pair{f, s, likeness})
 			}
 		}
@@ -35,11 +33,11 @@ func matchIncidents(found []model.Incident, stored []store.StoredIncident) []int
 // likeness is 0 for incidents that cannot be the same fault. More facts may
 // change an incident's name, nodes, kind and times, but seldom all at once.
 func likeness(found, stored *model.Incident) (likeness int) {
-	if endsBefore(found, stored.FirstSeen) {
+	if found.EndsBefore(stored.FirstSeen) {
 		return 0
 	}
 	// One that reopened was stored as resolved, but keeps its first signs.
-	if endsBefore(stored, found.FirstSeen) || !stored.ClosedAt().IsZero() && found.DetectedAt.After(stored.ClosedAt()) {
+	if stored.EndsBefore(found.FirstSeen) || !stored.ClosedAt().IsZero() && found.DetectedAt.After(stored.ClosedAt()) {
 		return 0
 	}
 	sameKind := found.Kind == stored.Kind
@@ -61,27 +59,14 @@ func likeness(found, stored *model.Incident) (likeness int) {
 	return likeness
 }
 
-func endsBefore(incident *model.Incident, moment time.Time) bool {
-	return incident.ResolvedAt != nil && incident.ResolvedAt.Before(moment)
-}
-
-// heirOf returns the index of the found incident that has taken over a stored
-// one's victims or, if it had none, all of its nodes; or -1.
-func heirOf(stored *model.Incident, victims []model.Victim, found []model.Incident) int {
-	claimed := make(map[model.AttemptID]bool, len(victims))
-	for _, victim := range victims {
-		claimed[victim.ID] = true
+// inherits reports whether an incident has taken over half of another's victims or, if that had none, its place.
+func inherits(heir, old *model.Incident) bool {
+	if len(old.VerdictIDs) == 0 {
+		return likeness(heir, old) > 0
 	}
-	return slices.IndexFunc(found, func(heir model.Incident) bool {
-		if likeness(&heir, stored) == 0 && len(victims) == 0 {
-			return false
-		}
-		inherited := 0
-		for _, id := range heir.VerdictIDs {
-			if claimed[id] {
-				inherited++
-			}
-		}
-		return 2*inherited >= len(victims)
-	})
+	claimed := make(map[model.AttemptID]bool, len(old.VerdictIDs))
+	for _, id := range old.VerdictIDs {
+		claimed[id] = true
+	}
+	return 2*count(heir.VerdictIDs, func(id model.AttemptID) bool { return claimed[id] }) >= len(claimed)
 }
