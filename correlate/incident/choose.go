@@ -97,7 +97,7 @@ func (d *Detector) controlled(found finding) bool {
 	if d.weigh(found.part, terms{floor: elsewhere}).score < opens {
 		return false
 	}
-	// A program that never works anywhere proves nothing by failing here in an ordinary way.
+	// A program that never works anywhere proves nothing by failing here in a common way.
 	here := map[key]uint32{}
 	for _, e := range d.since(found.onset) {
 		if d.reach(found.part, e.Failure.Nodes) != unreached {
@@ -106,7 +106,7 @@ func (d *Detector) controlled(found finding) bool {
 	}
 	return d.weigh(found.part, terms{floor: func(x *failure) float64 {
 		program := d.Groups.get(x.Program)
-		if good := program.Jobs - program.Failed; x.Family.ordinary() && good < min(here[x.Program], 2) {
+		if good := program.Jobs - program.Failed; x.Family.ordinary() && x.Usual[x.level()] > common && good < min(here[x.Program], 2) {
 			return 1
 		}
 		return elsewhere(x)

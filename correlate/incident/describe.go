@@ -102,7 +102,7 @@ func (f *fault) confidence() model.Confidence {
 		return model.ConfidenceLow
 	case f.Mode == badRun || f.cause() == model.CauseUnknown && f.Line == "":
 		return model.ConfidenceMedium
-	case f.Kind == service && witnesses > serviceAccounts, f.Kind != service && f.Peak >= convincing:
+	case f.Kind == service && witnesses > serviceAccounts, f.Kind != service && (f.Peak >= convincing || witnesses > 1 && f.Spared == 0 && len(f.Victims) >= 2*fewestJobs):
 		return model.ConfidenceHigh
 	default:
 		return model.ConfidenceMedium

@@ -111,9 +111,9 @@ func (d *Detector) Advance(until time.Time, facts Facts) (skipped []Skipped) {
 
 // Skipped is a fact that the detector could not take in.
 type Skipped struct {
-At time.Time
-Job *model.Observation // nil for any other kind of fact
-Cause error
+	At    time.Time
+	Job   *model.Observation // nil for any other kind of fact
+	Cause error
 }
 
 // Incidents returns those that are open or lately resolved, and those

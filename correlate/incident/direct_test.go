@@ -24,7 +24,8 @@ func TestNodesThatLeaveTogether(t *testing.T) {
 		{"n[16-31]", model.ReasonNotResponding, "", true, []string{"open outage n[16-31]: 0"}},
 		{"n[16-31]", model.ReasonHealthCheck, linkDown, true, []string{"open switch n[16-31]: 0"}},
 		{"n[00,02,04,06,08,10,12,14,16,18]", model.ReasonNotResponding, "", true, []string{"open switch even nodes of n[00-18]: 0"}},
-		{"n[16-19]", model.ReasonNotResponding, "", false, nil},
+		{"n[16-18]", model.ReasonNotResponding, "", false, nil},
+		{"n[16-19]", model.ReasonNotResponding, "", false, []string{"open outage n[16-19]: 0"}},
 		{"n[16-47]", model.ReasonMaintenance, "switch firmware", false, nil},
 		{"n[16-47]", model.ReasonPowerSaving, "", false, nil},
 		{"n[16-47]", model.ReasonOther, "kept for a course", false, nil},
@@ -101,6 +102,7 @@ func TestANodeThatLoggedAFaultIsClearedByJobs(t *testing.T) {
 	s := newSite(t)
 	s.signal(model.SourceNodeLogs, model.IncidentNode, "n07", "n07").Cause = model.CauseGPUFault
 	s.ends("alice", "n07", model.CauseAppCrash)
+	s.runs("bob", "lab", "n07", "KeyError: 'x'") // a program's own error is none of its doing
 	s.wait(48 * time.Hour)
 	s.expect("open node n07: 1")
 	s.healthy("n07", 100)

@@ -56,25 +56,23 @@ func (x *failure) innocent() float64 { return float64(x.Innocent[x.level()]) }
 
 // pointing is how much likelier the node that a failure names is, if some nodes are to blame.
 func (x *failure) pointing(nodes []nodeID) float64 {
-	if x.Named == noNode || len(nodes) == 0 {
+	if x.Named == noNode || x.Habitual || len(nodes) == 0 {
 		return 1
 	}
 	t := trust[x.Family]
 	if !has(nodes, x.Named) {
 		return 1 - t
 	}
-	byChance := float64(shared(nodes, x.Nodes)) / float64(len(x.Nodes))
-	if x.Habitual {
-		byChance = max(byChance, 1-preempts)
-	}
-	return 1 - t + t/byChance
+	return 1 - t + t*float64(len(x.Nodes))/float64(shared(nodes, x.Nodes))
 }
 
 // entry is a failure, and what explains it.
 type entry struct {
-	Serial  serial
-	Owner   faultKey
-	Sequel  sequel
+	Serial serial
+	Owner  faultKey
+	Sequel sequel
+	// Weight is what it has added to the usual rates, in hundredths.
+	Weight  uint8
 	Failure *failure
 }
 

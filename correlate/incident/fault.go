@@ -87,7 +87,9 @@ func (f *fault) resembles(x *failure) float64 {
 	known, guess := f.Looks.of(x.symptom()), p.shares[x.Family]
 	switch {
 	case x.Family == stopped: // its owner may have seen it hang
-		known = f.Looks.of(symptomOf(overrun, &model.Symptom{}, false)[bySymptom]) / 2
+		known = f.Looks.of(weakKey(overrun)) / 2
+	case x.Family == overrun:
+		known += f.Looks.of(weakKey(slow)) / 2
 	case x.Family == message: // one line proves nothing; it must recur
 		known, guess = max(known-1, 0), 0
 	}
@@ -180,7 +182,22 @@ func (d *Detector) give(e *entry, to faultKey) {
 			f.Victims = slices.Insert(f.Victims, i, e.Failure)
 			f.Most = max(f.Most, len(f.Victims))
 		}
+		d.unlearn(e)
 	}
+}
+
+// unlearn takes a victim out of the usual rates, so that a fault does not excuse the next.
+func (d *Detector) unlearn(e *entry) {
+	x, weight := e.Failure, float32(e.Weight)/100
+	if e.Weight = 0; weight == 0 {
+		return
+	}
+	for _, k := range []key{x.Program, x.User, x.Account, x.Partition, key(0).withNumber(int(wholeSite))} {
+		endings := &d.Groups.edit(k, d.Now).Endings
+		endings[x.Family] = max(endings[x.Family]-weight, 0)
+	}
+	s := d.Symptoms.edit(x.symptom(), d.Now)
+	s.Count = max(s.Count-weight, 0)
 }
 
 // claim goes through the failures since a fault's onset afresh, and takes those that it explains best.

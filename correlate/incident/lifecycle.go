@@ -146,7 +146,8 @@ func (d *Detector) countSuccess(f *fault, nodes []nodeID, start int64, program k
 	}
 	f.Witnessed = f.Witnessed || start < f.FirstSign
 	// A fault may strike only some programs, or only as jobs begin.
-	if f.Since++; program != f.LastProgram && start >= f.FirstSign || start > f.SureAt && f.Since%priorJobs == 0 {
+	atLaunch := len(f.Victims) > 0 && f.Victims[len(f.Victims)-1].atOnce()
+	if f.Since++; (program != f.LastProgram || f.Since%priorJobs == 0) && (start >= f.SureAt || !atLaunch) {
 		f.Calm, f.LastProgram = min(f.Calm-math.Log1p(-min(f.kills(0), deadly)), heals), program
 	}
 	if f.Calm < heals || d.Now-f.SureAt < f.quiet() || f.watched() || f.swept() && !d.returned(f) {

@@ -2,6 +2,7 @@ package incident
 
 import (
 	"slices"
+	"time"
 
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
@@ -33,11 +34,11 @@ func match(found []model.Incident, stored []model.Incident) []int {
 // likeness is 0 for incidents that cannot be the same fault. More facts may
 // change an incident's name, nodes, kind and times, but seldom all at once.
 func likeness(found, stored *model.Incident) (likeness int) {
-	if found.EndsBefore(stored.FirstSeen) {
+	if EndsBefore(found, stored.FirstSeen) {
 		return 0
 	}
 	// One that reopened was stored as resolved, but keeps its first signs.
-	if stored.EndsBefore(found.FirstSeen) || !stored.ClosedAt().IsZero() && found.DetectedAt.After(stored.ClosedAt()) {
+	if EndsBefore(stored, found.FirstSeen) || !stored.ClosedAt().IsZero() && found.DetectedAt.After(stored.ClosedAt()) {
 		return 0
 	}
 	sameKind := found.Kind == stored.Kind
@@ -57,6 +58,11 @@ func likeness(found, stored *model.Incident) (likeness int) {
 		likeness++
 	}
 	return likeness
+}
+
+// EndsBefore reports whether an incident was resolved before a moment.
+func EndsBefore(i *model.Incident, moment time.Time) bool {
+	return i.ResolvedAt != nil && i.ResolvedAt.Before(moment)
 }
 
 // inherits reports whether an incident has taken over half of another's victims or, if that had none, its place.

@@ -63,6 +63,7 @@ func (d *Detector) observe(o *model.Observation) {
 	if earlier := all.fail(x, weight); earlier != 0 && x.innocent() > preempts {
 		d.learn(earlier, moved)
 	}
+	d.find(x.Serial).Weight = uint8(100 * weight)
 	d.countSymptom(x, o.Symptom.Signature, weight)
 	switch f {
 	case lost:
@@ -169,7 +170,7 @@ func (d *Detector) spare(nodes []nodeID, start int64, program key) {
 // accuse marks a failure on its parts, and weighs those whose score may now suffice.
 func (d *Detector) accuse(x *failure, owner *fault) {
 	innocent := x.innocent()
-	if innocent >= repeat && x.Named == noNode {
+	if innocent >= repeat && (x.Named == noNode || x.Habitual) {
 		return
 	}
 	if owner != nil {

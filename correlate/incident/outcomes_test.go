@@ -27,7 +27,7 @@ func TestADeadSwitchOpensOnceGrowsAndResolves(t *testing.T) {
 	if !incident.DetectedAt.Equal(opened) || incident.Nodes != "n[16-31]" || incident.Cause != model.CauseFabric {
 		t.Errorf("got %+v", incident)
 	}
-	if text := incident.Evidence[0].Text; !strings.HasPrefix(text, "4 of 4 multi-node jobs on leaf1 failed since 2026-09-03 00:42 UTC, from 4 users, against 0%") {
+	if text := incident.Evidence[0].Text; !strings.HasPrefix(text, "4 of 4 multi-node jobs on leaf1 failed since 2026-09-03 00:42 UTC, from 4 accounts; the same programs failed 0 of") {
 		t.Errorf("evidence %q", text)
 	}
 
@@ -58,6 +58,9 @@ func TestAVictimThatHungIsClaimedAfterTheRepair(t *testing.T) {
 func TestEveryKindOfFaultIsNamed(t *testing.T) {
 	for want, happen := range map[string]func(*site){
 		"open node n07: 6": func(s *site) { // a black hole
+			for i := range 200 {
+				s.ends(fmt.Sprint("user", i%20), node(10+i%50), model.CauseNone)
+			}
 			for i := range 6 {
 				s.diesAtOnce(fmt.Sprint("user", i%3), "n07")
 			}
@@ -169,7 +172,8 @@ func TestATieIsToldAsOneUntilAJobBreaksIt(t *testing.T) {
 	if incident := s.expect("open switch leaf1 or leaf2: 3")[0]; incident.Confidence != model.ConfidenceLow || incident.Nodes != "n[16-47]" {
 		t.Errorf("got %+v", incident)
 	}
-	s.healthy("n[16-21]", 1)
+	s.ends("dave", "n[15-16]", model.CauseNone)
+	s.ends("erin", "n[03,21]", model.CauseNone)
 	s.expect("open switch leaf2: 3")
 }
 

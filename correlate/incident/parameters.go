@@ -31,6 +31,7 @@ const (
 	sameBatch   = minute   // jobs of one program that are submitted this close together are one batch
 	instant     = 30       // a job that ends this soon never got going
 	rarest      = .002     // the least chance of any symptom, since users make new mistakes daily
+	common      = .01      // the chance from which a symptom is one of the common mistakes
 	priorTrials = 30       // the batches that it takes for a group's own rates to outweigh the site's
 	halfLife    = 7 * day  // of those rates
 	repeat      = .75      // the chance from which a failure only repeats an earlier one

@@ -80,7 +80,7 @@ func Reconcile(replay *Replay, stored *Stored, now time.Time) []Revision {
 
 // refutes reports whether the replay should have found a stored incident.
 func (r *Replay) refutes(stored *model.Incident) bool {
-	return !stored.Void() && !stored.DetectedAt.Before(r.Trusted) && stored.DetectedAt.Before(r.Horizon) && !stored.EndsBefore(r.From)
+	return !stored.Void() && !stored.DetectedAt.Before(r.Trusted) && stored.DetectedAt.Before(r.Horizon) && !EndsBefore(stored, r.From)
 }
 
 // withdraw returns the revision of an incident that is no more. One that takes it

@@ -107,7 +107,7 @@ func symptomOf(f family, s *model.Symptom, atOnce bool) (keys [levels]key) {
 	}
 	switch own := key(0).withNumber(-int(f)); {
 	case f > unread:
-		keys = [levels]key{own.with("symptom"), own}
+		keys = [levels]key{weakKey(f), own}
 	case !f.ordinary() || s.Cause == model.CauseLicense:
 		keys[bySymptom] = own.with(string(s.Cause)) // one such fault has many wordings
 	case f == crash:
@@ -121,6 +121,9 @@ func symptomOf(f family, s *model.Symptom, atOnce bool) (keys [levels]key) {
 	}
 	return keys
 }
+
+// weakKey is the symptom of a family in which the job printed nothing of note.
+func weakKey(f family) key { return key(0).withNumber(-int(f)).with("weak") }
 
 // runTimes is the mean and variance of the log of one job's run time.
 type runTimes struct{ Runs, Mean, Variance float32 }

@@ -49,7 +49,7 @@ func (s *site) ends(user, nodes string, cause model.Cause) *model.Observation {
 // diesAtOnce adds a job that could not find its command.
 func (s *site) diesAtOnce(user, nodes string) {
 	o := s.ends(user, nodes, model.CauseEnvironment)
-	o.Start = o.At.Add(-2 * time.Second)
+	o.Start, o.Symptom.Exit, o.Symptom.Signature = o.At.Add(-2*time.Second), 127, "solver: command not found"
 }
 
 // healthy has jobs of many users succeed on each pair of some nodes, a number of times.
@@ -105,7 +105,7 @@ func (s *site) expect(want ...string) []model.Incident {
 	incidents := s.incidents()
 	var got []string
 	for _, i := range incidents {
-		got = append(got, fmt.Sprintf("%s %s %s: %d", i.Status, i.Kind, i.Name, len(i.Jobs)))
+		got = append(got, fmt.Sprintf("%s %s %s: %d", i.Status, i.Kind, i.Name, i.JobCount))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		s.t.Fatalf("incidents (-want +got):\n%s", diff)

@@ -120,7 +120,7 @@ func (d *Detector) weighMode(p *part, id modeID, t terms) (best finding, oldest 
 		later, spared = x, mark.Spared[m.reach-1]
 		if innocent < repeat {
 			ratio = seen.ratio(m.looks, x, innocent)
-			seen.add(x, ratio*pointing/(ratio*pointing+1/preempts))
+			seen.add(x, ratio*pointing/(ratio*pointing+1))
 		}
 		if ratio*pointing > 1 {
 			victims = append(victims, x)

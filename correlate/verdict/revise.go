@@ -3,7 +3,6 @@ package verdict
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
@@ -15,12 +14,10 @@ func (a *analysis) reviseByIncident(d *diagnosis) {
 	if incident == nil || incident.Status == model.IncidentDismissed || d.cause == model.CauseNone && a.attempt.Finished() {
 		return
 	}
-	if a.merelyOverlaps(d, incident) {
-		d.evidence = append(d.evidence, model.Evidence{
-			Time: incident.FirstSeen, Source: model.SourceIncidents, Node: incident.Nodes,
-			Text: fmt.Sprintf("incident %d concerns %s, but nothing ties it to this job's error", incident.ID, brokenPart(incident)),
-		})
-		return
+	if incident.Signature != "" && incident.Signature != a.signature() {
+		// Its name is a line that other people's jobs printed.
+		incident = new(*incident)
+		incident.Name, incident.Summary = "", "jobs of several accounts failed in the same way"
 	}
 	d.incident = incident
 	d.evidence = append(d.evidence, model.Evidence{
@@ -54,15 +51,6 @@ func (a *analysis) reviseByIncident(d *diagnosis) {
 	}
 }
 
-// merelyOverlaps reports whether a program's own error stands against a node's fault:
-// that began before the job did, and has struck no other account's job.
-func (a *analysis) merelyOverlaps(d *diagnosis, incident *model.Incident) bool {
-	ownError := d.blame == model.BlameUser && d.selfReported && d.confidence != model.ConfidenceLow && d.cause != model.CauseAppCrash
-	declared := slices.ContainsFunc(incident.Evidence, func(e model.Evidence) bool { return e.Source == model.SourceAdmin })
-	return ownError && a.attempt.Finished() && incident.Kind == model.IncidentNode && !declared &&
-		cmp.Or(incident.AccountCount, incident.UserCount) <= 1 && incident.FirstSeen.Before(a.attempt.Start)
-}
-
 // explains reports whether an incident can account for what a running job shows.
 func explains(incident *model.Incident, d *diagnosis) bool {
 	return d.cause != model.CauseNone && (d.cause == incident.Cause || d.canFollow(incident.Cause))
@@ -91,6 +79,8 @@ func (a *analysis) asVictim(d *diagnosis, incident *model.Incident) (model.Cause
 	switch {
 	case incident.Kind == model.IncidentNode && !d.vague():
 		return d.cause, d.summary + "; " + part + " is faulty"
+	case incident.Signature != "" && incident.Name != "":
+		return d.cause, d.summary + "; other accounts' jobs failed with the same error at that time, so the fault is the site's"
 	case incident.Kind == model.IncidentNode:
 		return cause, "it failed on " + part + ", which is faulty"
 	case d.cause == model.CauseNodeFailure && !d.weak:
@@ -126,6 +116,8 @@ func brokenPart(incident *model.Incident) string {
 	switch {
 	case incident.Kind == model.IncidentOutage:
 		return "a group of nodes"
+	case incident.Kind == model.IncidentService && incident.Signature != "":
+		return "something that all nodes share"
 	case incident.Kind == model.IncidentService:
 		return "a shared service (" + incident.Name + ")"
 	case incident.Kind == model.IncidentSwitch && incident.Name == incident.Nodes:

@@ -166,8 +166,8 @@ func (p *Pipeline) rewired(ctx context.Context, tx *store.Tx, wiring string) (ti
 
 // topologies is what is known of a cluster's shape.
 type topologies struct {
-	all []model.Topology
-	digest     string
+	all    []model.Topology
+	digest string
 }
 
 func loadTopologies(ctx context.Context, v *store.View) (topologies, error) {

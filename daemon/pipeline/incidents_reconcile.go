@@ -71,7 +71,7 @@ func (w *incidentWriter) write(ctx context.Context, tx *store.Tx) error {
 	// All victims move before any incident is summed up, since one may lose them to another.
 	for i := range changed {
 		w.current = &changed[i].Incident
-		if err := tx.PutIncident(ctx, &changed[i], w.watchedFrom.IsZero() || w.current.EndsBefore(w.watchedFrom)); err != nil {
+		if err := tx.PutIncident(ctx, &changed[i], w.watchedFrom.IsZero() || incident.EndsBefore(w.current, w.watchedFrom)); err != nil {
 			return err
 		}
 	}

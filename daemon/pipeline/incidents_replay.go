@@ -67,7 +67,7 @@ func (p *Pipeline) replay(ctx context.Context, wiring topologies, changed period
 		return found, err
 	}
 	found.Incidents = slices.DeleteFunc(feed.detector.Incidents(), func(i model.Incident) bool {
-		return !i.DetectedAt.Before(found.Horizon) || i.EndsBefore(found.Trusted)
+		return !i.DetectedAt.Before(found.Horizon) || incident.EndsBefore(&i, found.Trusted)
 	})
 	return found, nil
 }
@@ -103,7 +103,7 @@ var errSettled = errors.New("the incidents have settled")
 
 // feeder brings a detector up to date from the store, a page at a time.
 type feeder struct {
-	cluster *store.Cluster
+	cluster  *store.Cluster
 	detector *incident.Detector
 	horizon  time.Time
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// snapshotState describes the stored detector, whose pieces have its name and a number.
-	snapshotState = "incidents/snapshot"
+	// detectorState describes the stored detector, whose pieces have its name and a number.
+	detectorState = "incidents/snapshot"
 	// snapshotEvery is how much history a large site replays after a restart, besides the last hour.
 	snapshotEvery = 2 * time.Hour
 	// snapshotPiece stays well below the largest packet that MySQL takes by default.
@@ -31,7 +31,7 @@ type snapshot struct {
 }
 
 func storedSnapshot(ctx context.Context, v *store.View) (s snapshot, err error) {
-	state, err := v.State(ctx, snapshotState)
+	state, err := v.State(ctx, detectorState)
 	if err == nil && len(state) > 0 {
 		err = json.Unmarshal(state, &s)
 	}
@@ -46,7 +46,7 @@ func (p *Pipeline) loadSnapshot(ctx context.Context, wiring string, from time.Ti
 	}
 	whole := bytes.NewBuffer(make([]byte, 0, s.Pieces*snapshotPiece))
 	for i := range s.Pieces {
-		piece, err := p.cluster.State(ctx, snapshotState+strconv.Itoa(i))
+		piece, err := p.cluster.State(ctx, detectorState+strconv.Itoa(i))
 		if err != nil {
 			return nil, trusted, err
 		}
@@ -84,10 +84,10 @@ func (p *Pipeline) keepSnapshot(ctx context.Context, wiring string, from time.Ti
 	}
 	return p.cluster.Update(ctx, func(tx *store.Tx) error {
 		for i, piece := range append(pieces, make([][]byte, max(0, old.Pieces-len(pieces)))...) {
-			if err := tx.PutState(ctx, snapshotState+strconv.Itoa(i), piece); err != nil {
+			if err := tx.PutState(ctx, detectorState+strconv.Itoa(i), piece); err != nil {
 				return err
 			}
 		}
-		return tx.PutState(ctx, snapshotState, header)
+		return tx.PutState(ctx, detectorState, header)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"inquest/daemon/sim"
 	"inquest/daemon/sim/simtest"
 	"inquest/internal/model"
+	"inquest/internal/store"
 )
 
 // smallSite has a switch that is dead from five hours to two hours before its history ends.
@@ -160,8 +161,8 @@ func TestAnAdminsWordSurvivesReplaysAndRestarts(t *testing.T) {
 func TestAnOverruledVictimLeavesItsIncident(t *testing.T) {
 	w, before := midIncident(t)
 	victim := before.VerdictIDs[0]
-	for _, word := range []*model.Overruling{{Cause: model.CauseAppError, By: "root"}, nil} {
-		if err := w.Pipeline.Examiner.Overrule(t.Context(), w.Cluster, victim, word); err != nil {
+	for _, word := range []*store.StoredOverruling{{Overruling: model.Overruling{Cause: model.CauseAppError, By: "root"}}, nil} {
+		if err := w.Pipeline.Examiner.OverruleAll(t.Context(), w.Cluster, map[model.AttemptID]*store.StoredOverruling{victim: word}); err != nil {
 			t.Fatal(err)
 		}
 		after := onlyIncident(t, w)

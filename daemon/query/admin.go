@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"inquest/daemon/access"
-	"inquest/daemon/pipeline"
+	"inquest/correlate/incident"
 	"inquest/internal/model"
 	"inquest/internal/safetext"
 	"inquest/internal/store"
@@ -32,7 +32,7 @@ func (s *Service) Act(ctx context.Context, cluster string, id model.IncidentID, 
 	if err == nil {
 		err = s.Examiner.Act(ctx, owner, id, model.IncidentAction{Action: action, By: caller.Name, Note: note})
 	}
-	if errors.Is(err, pipeline.ErrTooLate) {
+	if errors.Is(err, incident.ErrTooLate) {
 		err = Refuse(Invalid, "%v", err)
 	}
 	if err != nil {

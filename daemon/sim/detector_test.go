@@ -1,6 +1,7 @@
-package incident_test
+package sim_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"testing"
@@ -8,15 +9,30 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"inquest/correlate/incident"
 	"inquest/daemon/sim"
 	"inquest/daemon/sim/simtest"
 	"inquest/internal/model"
 )
 
+var dawn = time.Date(2026, 9, 3, 0, 0, 0, 0, time.UTC)
+
 func history(t *testing.T, seed uint64) *simtest.History {
 	site := sim.Typical(seed, dawn)
 	site.Topology = seed%2 == 0
 	return simtest.Record(t, site)
+}
+
+func reloaded(t *testing.T, d *incident.Detector) *incident.Detector {
+	var snapshot bytes.Buffer
+	if err := d.Save(&snapshot); err != nil {
+		t.Fatal(err)
+	}
+	d, err := incident.Load(&snapshot)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
 }
 
 func TestOverSeeds(t *testing.T) {
@@ -27,7 +43,7 @@ func TestOverSeeds(t *testing.T) {
 			t.Fatalf("seed %d has only %d incidents", seed, len(whole))
 		}
 
-		t.Run(fmt.Sprint("batches, their order and clones change nothing/", seed), func(t *testing.T) {
+		t.Run(fmt.Sprint("batches, their order, clones and snapshots change nothing/", seed), func(t *testing.T) {
 			facts := h.Facts
 			facts.Observations = slices.Clone(facts.Observations)
 			slices.Reverse(facts.Observations)
@@ -35,7 +51,9 @@ func TestOverSeeds(t *testing.T) {
 			for at := h.Site.Start; at.Before(h.Site.End()); at = at.Add(17*time.Hour + time.Second) {
 				detector.Advance(at, facts)
 				original := detector
-				detector = original.Clone()
+				if detector = original.Clone(); at.Hour()%2 == 0 {
+					detector = reloaded(t, original)
+				}
 				original.Advance(at.Add(time.Hour), facts) // which must not show in its clone
 			}
 			detector.Advance(h.Site.End(), facts)
