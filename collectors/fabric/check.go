@@ -12,8 +12,8 @@ import (
 	"inquest/internal/model"
 )
 
-// Check implements model.Checker. It runs both tools, and remembers nothing.
-func (s *Source) Check(ctx context.Context) []model.CheckResult {
+// Check runs both tools, and compares the adapters' names with the cluster's nodes.
+func (s *Source) Check(ctx context.Context, nodes []model.Node) []model.CheckResult {
 	links := model.CheckResult{Name: "fabric links", Status: model.CheckFailed}
 	fabric, err := s.discover(ctx)
 	if err != nil {
@@ -26,7 +26,7 @@ func (s *Source) Check(ctx context.Context) []model.CheckResult {
 		return []model.CheckResult{links}
 	}
 	links.Status, links.Detail = model.CheckOK, fmt.Sprintf("%d devices and %d links", len(fabric.devices), len(fabric.links))
-	results := []model.CheckResult{links, s.checkNames(ctx, fabric)}
+	results := []model.CheckResult{links, checkNames(fabric, nodes)}
 	if prefix := s.Config.CommandPrefix; len(prefix) > 0 && filepath.Base(prefix[0]) == "sudo" {
 		results = append(results, model.CheckResult{
 			Name: "fabric access", Status: model.CheckWarning, Detail: "sudo works here, but not under inquest's systemd unit, which sets NoNewPrivileges",
@@ -50,13 +50,8 @@ func fixFor(err error) string {
 	}
 }
 
-func (s *Source) checkNames(ctx context.Context, fabric *discovery) model.CheckResult {
+func checkNames(fabric *discovery, nodes []model.Node) model.CheckResult {
 	result := model.CheckResult{Name: "fabric names", Status: model.CheckOK}
-	nodes, err := s.Nodes(ctx)
-	if err != nil {
-		result.Status, result.Detail = model.CheckWarning, "cannot list the cluster's nodes: "+err.Error()
-		return result
-	}
 	hosts, namelessSwitches := map[string]bool{}, 0
 	for _, device := range fabric.survey(hostnames.NewIndex(nodes)).Devices {
 		if device.Host != "" {

@@ -16,9 +16,6 @@ type Metrics struct {
 	Health func() *model.FabricHealth
 }
 
-// Health is what the last survey found, or nil before the first.
-func (s *Source) Health() *model.FabricHealth { return s.health.Load() }
-
 type descriptions struct {
 	switches, links, lostSwitch, unhealthy, errors *prometheus.Desc
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"inquest/correlate/direct"
 	"inquest/internal/hostnames"
 	"inquest/internal/model"
 )
@@ -111,31 +110,6 @@ func TestErrorReport(t *testing.T) {
 	if diff := cmp.Diff(want, report.reading(fabric, warning)); diff != "" {
 		t.Error(diff)
 	}
-}
-
-// Whatever the parsers accept must be safe to judge, also after another fabric.
-func FuzzTools(f *testing.F) {
-	f.Add(unusual, capture(f, "bad-link.ibqueryerrors"))
-	f.Add(capture(f, "leaf-down.ibnetdiscover"), capture(f, "congestion.ibqueryerrors"))
-	healthy := capture(f, "healthy.ibnetdiscover")
-	f.Fuzz(func(t *testing.T, discovered, counters string) {
-		watch := &direct.Fabric{}
-		for i, text := range []string{healthy, discovered, discovered, healthy} {
-			fabric, err := parseDiscovery(strings.NewReader(text))
-			report, reportErr := parseErrorReport(strings.NewReader(counters))
-			if err != nil || reportErr != nil {
-				return
-			}
-			survey := fabric.survey(nil)
-			survey.At = model.FromSeconds(int64(1 + 60*i))
-			if _, blind := watch.Survey(survey, model.FabricSite{}); blind == "" {
-				watch.Counters(report.reading(fabric, counters))
-			}
-			if health := watch.Health(); len(watch.Topology().Switches) != health.Switches {
-				t.Fatalf("the topology and the health disagree: %+v", health)
-			}
-		}
-	})
 }
 
 func BenchmarkDiscoveryOf20000Nodes(b *testing.B) {

@@ -20,7 +20,8 @@ func (c checker) checkDirectEvidence(ctx context.Context, rules *scan.Catalogue)
 		results = source.Check(ctx)
 	}
 	if c.Config.Fabric.Enabled {
-		results = append(results, c.FabricSource("", c.storedNodes).Check(ctx)...)
+		nodes, _ := c.storedNodes(ctx) // a store that cannot be read has a line of its own
+		results = append(results, c.FabricSource().Check(ctx, nodes)...)
 	}
 	return results
 }

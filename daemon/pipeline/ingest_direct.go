@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"inquest/correlate/direct"
+	"inquest/correlate/incident/direct"
 	"inquest/correlate/verdict"
 )
 

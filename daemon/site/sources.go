@@ -1,21 +1,17 @@
 package site
 
 import (
-	"context"
 	"time"
 
 	"inquest/collectors/fabric"
 	"inquest/collectors/nodelog"
-	"inquest/correlate/direct"
+	"inquest/correlate/incident/direct"
 	"inquest/daemon"
 	"inquest/daemon/pipeline"
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
 	"inquest/internal/scan"
 )
-
-// nodeLister lists a cluster's nodes.
-type nodeLister = func(context.Context) ([]model.Node, error)
 
 // addDirectEvidence gives a watch the sources of node logs and of the fabric, if they are configured.
 func (s *Site) addDirectEvidence(watch *daemon.Watch, rules *scan.Catalogue) {
@@ -28,8 +24,11 @@ func (s *Site) addDirectEvidence(watch *daemon.Watch, rules *scan.Catalogue) {
 		watch.Collectors = append(watch.Collectors, source)
 	}
 	if s.Config.Fabric.Enabled {
-		source := s.FabricSource(cluster.Name(), cluster.Nodes)
-		source.Topologies = cluster.Topologies
+		settings := s.Config.Fabric
+		source := &pipeline.Fabric{
+			FabricSource: s.FabricSource(),
+			Judge:        &direct.Fabric{HostGrace: settings.HostGrace.Std(), Quiet: settings.Quiet.Std(), Ignore: hostlist.SetOf(settings.Ignore)},
+		}
 		watch.Sources = append(watch.Sources, pipeline.Source{Source: source, Gives: model.SourceFabric})
 		watch.Collectors = append(watch.Collectors, fabric.Metrics{Cluster: cluster.Name(), Health: source.Health})
 	}
@@ -41,10 +40,6 @@ func (s *Site) NodeLogSource(cluster string, rules *scan.Catalogue) *nodelog.Sou
 }
 
 // FabricSource returns the source that polls InfiniBand.
-func (s *Site) FabricSource(cluster string, nodes nodeLister) *fabric.Source {
-	settings := s.Config.Fabric
-	return &fabric.Source{
-		Cluster: cluster, Config: settings, Runner: s.Runner, Nodes: nodes, Clock: time.Now,
-		Watch: &direct.Fabric{HostGrace: settings.HostGrace.Std(), Quiet: settings.Quiet.Std(), Ignore: hostlist.SetOf(settings.Ignore)},
-	}
+func (s *Site) FabricSource() *fabric.Source {
+	return &fabric.Source{Config: s.Config.Fabric, Runner: s.Runner, Clock: time.Now}
 }

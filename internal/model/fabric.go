@@ -1,7 +1,6 @@
 package model
 
 import (
-	"encoding"
 	"fmt"
 	"time"
 )
@@ -40,6 +39,8 @@ type FabricSurvey struct {
 	At      time.Time
 	Devices []FabricDevice
 	Links   []FabricLink
+	// Addresses gives the nodes that IP addresses belong to.
+	Addresses map[string]string
 }
 
 // Counter is a port's error counter that points to its own link. Those for
@@ -116,19 +117,4 @@ type NamedPort struct {
 	Device, Port string
 	// Growth is how much each counter grew in the last hour.
 	Growth [CounterCount]uint64
-}
-
-// FabricWatch remembers a fabric, and judges each new look at it. Its binary
-// form is all that it remembers; an empty one makes it forget.
-type FabricWatch interface {
-	// Survey returns what opened or healed. If the survey shows too little to be
-	// believed, nothing is learnt from it, and blind says why.
-	Survey(survey *FabricSurvey, site FabricSite) (signals []Signal, blind string)
-	// Counters takes the reading that followed a survey that was not blind.
-	Counters(reading *CounterReading) []Signal
-	Topology() Topology
-	Health() FabricHealth
-
-	encoding.BinaryMarshaler
-	encoding.BinaryUnmarshaler
 }

@@ -18,7 +18,10 @@ type Facts struct {
 	Topology    *Topology
 	NodeLogs    []NodeLog
 	Signals     []Signal
-	Skipped     []Skipped
+	// Survey and Counters are not stored, but judged into Signals on their way in.
+	Survey   *FabricSurvey
+	Counters *CounterReading
+	Skipped  []Skipped
 
 	// Cursor, unless nil, is stored with the batch and handed to the next Poll.
 	Cursor []byte

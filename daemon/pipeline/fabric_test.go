@@ -1,4 +1,4 @@
-package fabric
+package pipeline_test
 
 import (
 	"context"
@@ -14,20 +14,35 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
+	"inquest/collectors/fabric"
 	"inquest/config"
-	"inquest/correlate/direct"
+	"inquest/correlate/incident/direct"
+	"inquest/daemon/pipeline"
 	"inquest/internal/command"
 	"inquest/internal/model"
 )
+
+const discoverTool, countersTool = "ibnetdiscover", "ibqueryerrors"
+
+func capture(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("../../collectors/fabric/testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
 
 type answer struct {
 	stdout, stderr string
 	err            error
 }
 
-// daemon polls a Source whose tools give recorded answers, and stores what it emits.
-type daemon struct {
-	source   *Source
+// fabricRig polls a fabric source whose tools give recorded answers, and stores what it emits.
+type fabricRig struct {
+	source   *fabric.Source
+	judged   *pipeline.Fabric
+	nodes    []model.Node
 	answers  map[string]answer
 	calls    []string
 	now      time.Time
@@ -40,8 +55,8 @@ type daemon struct {
 	topology *model.Topology
 }
 
-func newDaemon(t *testing.T) *daemon {
-	d := &daemon{now: time.Date(2026, 3, 9, 0, 0, 0, 0, time.UTC), answers: map[string]answer{
+func newFabricRig(t testing.TB) *fabricRig {
+	d := &fabricRig{now: time.Date(2026, 3, 9, 0, 0, 0, 0, time.UTC), answers: map[string]answer{
 		discoverTool: {stdout: capture(t, "healthy.ibnetdiscover")},
 		countersTool: {stdout: capture(t, "healthy.ibqueryerrors")},
 	}}
@@ -49,17 +64,13 @@ func newDaemon(t *testing.T) *daemon {
 	return d
 }
 
-func (d *daemon) restart() {
-	d.source = &Source{
-		Cluster: "alpha", Config: config.Default().Fabric, Runner: d, Watch: &direct.Fabric{Quiet: time.Hour},
-		Nodes:      func(context.Context) ([]model.Node, error) { return nil, nil },
-		Topologies: func(context.Context) ([]model.Topology, error) { return nil, nil },
-		Clock:      func() time.Time { return d.now },
-	}
+func (d *fabricRig) restart() {
+	d.source = &fabric.Source{Config: config.Default().Fabric, Runner: d, Clock: func() time.Time { return d.now }}
+	d.judged = &pipeline.Fabric{FabricSource: d.source, Judge: &direct.Fabric{Quiet: time.Hour}}
 	d.source.Config.HostsFile = ""
 }
 
-func (d *daemon) Run(_ context.Context, call command.Call, read func(io.Reader) error) (string, error) {
+func (d *fabricRig) Run(_ context.Context, call command.Call, read func(io.Reader) error) (string, error) {
 	d.calls, d.now = append(d.calls, call.Program+" "+strings.Join(call.Args, " ")), d.now.Add(d.toolTime)
 	given := d.answers[call.Program]
 	if err := read(strings.NewReader(given.stdout)); given.err == nil {
@@ -68,9 +79,9 @@ func (d *daemon) Run(_ context.Context, call command.Call, read func(io.Reader) 
 	return given.stderr, given.err
 }
 
-func (d *daemon) poll() (model.Progress, error) {
+func (d *fabricRig) poll() (model.Progress, error) {
 	d.now = d.now.Add(time.Minute)
-	return d.source.Poll(context.Background(), model.Poll{Now: d.now, Cursor: d.cursor, Emit: func(facts model.Facts) error {
+	return d.judged.Poll(context.Background(), model.Poll{Now: d.now, Cursor: d.cursor, Nodes: d.nodes, Emit: func(facts model.Facts) error {
 		if d.emitErr != nil {
 			return d.emitErr
 		}
@@ -82,7 +93,7 @@ func (d *daemon) poll() (model.Progress, error) {
 	}})
 }
 
-func (d *daemon) mustPoll(t *testing.T, times int) {
+func (d *fabricRig) mustPoll(t *testing.T, times int) {
 	t.Helper()
 	for range times {
 		if progress, err := d.poll(); err != nil || progress.Blind != "" {
@@ -91,7 +102,7 @@ func (d *daemon) mustPoll(t *testing.T, times int) {
 	}
 }
 
-func (d *daemon) wantSignal(t *testing.T, want string) {
+func (d *fabricRig) wantSignal(t *testing.T, want string) {
 	t.Helper()
 	if len(d.signals) != 1 || d.signals[0].Name != want {
 		t.Fatalf("signals = %+v, want one for %q", d.signals, want)
@@ -99,7 +110,7 @@ func (d *daemon) wantSignal(t *testing.T, want string) {
 }
 
 func TestALeafLostWhileTheDaemonWasDownIsNamed(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.mustPoll(t, 1)
 	d.restart()
 	d.answers[discoverTool] = answer{stdout: capture(t, "leaf-down.ibnetdiscover")}
@@ -111,7 +122,7 @@ func TestALeafLostWhileTheDaemonWasDownIsNamed(t *testing.T) {
 }
 
 func TestASignalOutlivesAFailedWrite(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.mustPoll(t, 1)
 	d.answers[countersTool] = answer{stdout: capture(t, "bad-link.ibqueryerrors"), err: &command.ExitError{Status: 1}}
 	d.emitErr = errors.New("the disk is full")
@@ -126,21 +137,21 @@ func TestASignalOutlivesAFailedWrite(t *testing.T) {
 # TYPE inquest_fabric_port_unhealthy gauge
 inquest_fabric_port_unhealthy{cluster="alpha",device="leaf1",peer="spine1",peer_port="1",port="7",trouble="flapping"} 1
 `
-	if err := testutil.CollectAndCompare(Metrics{Cluster: d.source.Cluster, Health: d.source.Health}, strings.NewReader(want), "inquest_fabric_port_unhealthy"); err != nil {
+	if err := testutil.CollectAndCompare(fabric.Metrics{Cluster: "alpha", Health: d.judged.Health}, strings.NewReader(want), "inquest_fabric_port_unhealthy"); err != nil {
 		t.Error(err)
 	}
-	if problems, err := testutil.CollectAndLint(Metrics{Cluster: d.source.Cluster, Health: d.source.Health}); len(problems) > 0 || err != nil {
+	if problems, err := testutil.CollectAndLint(fabric.Metrics{Cluster: "alpha", Health: d.judged.Health}); len(problems) > 0 || err != nil {
 		t.Error(problems, err)
 	}
 }
 
 func TestCongestionCostsNoSignalWriteOrSeries(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.mustPoll(t, 1)
 	writes := d.writes
 	d.answers[countersTool] = answer{stdout: capture(t, "congestion.ibqueryerrors"), err: &command.ExitError{Status: 1}}
 	d.mustPoll(t, 3)
-	if series := testutil.CollectAndCount(Metrics{Cluster: d.source.Cluster, Health: d.source.Health}); len(d.signals) > 0 || d.writes != writes || series != 4 {
+	if series := testutil.CollectAndCount(fabric.Metrics{Cluster: "alpha", Health: d.judged.Health}); len(d.signals) > 0 || d.writes != writes || series != 4 {
 		t.Errorf("%d signals, %d writes and %d series, want only the 4 totals", len(d.signals), d.writes-writes, series)
 	}
 }
@@ -159,7 +170,7 @@ func TestFailingTools(t *testing.T) {
 		"no rights":  {countersTool, answer{err: &command.ExitError{Status: 255, Stderr: "can't open UMAD port"}}, "", "UMAD", "umad"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDaemon(t)
+			d := newFabricRig(t)
 			d.mustPoll(t, 1)
 			d.answers[test.tool] = test.answer
 			for range 3 {
@@ -171,7 +182,7 @@ func TestFailingTools(t *testing.T) {
 			if len(d.signals) > 0 {
 				t.Errorf("signals = %+v", d.signals)
 			}
-			results := d.source.Check(t.Context())
+			results := d.source.Check(t.Context(), nil)
 			if last := results[len(results)-1]; last.Status != model.CheckFailed || !strings.Contains(last.Fix, test.advice) {
 				t.Errorf("check: %+v", last)
 			}
@@ -184,7 +195,7 @@ func says(text, want string) bool {
 }
 
 func TestLinksAreJudgedWhileTheCountersHang(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.mustPoll(t, 1)
 	d.answers = map[string]answer{discoverTool: {stdout: capture(t, "leaf-down.ibnetdiscover")}, countersTool: {err: context.DeadlineExceeded}}
 	for range 2 {
@@ -196,7 +207,7 @@ func TestLinksAreJudgedWhileTheCountersHang(t *testing.T) {
 }
 
 func TestASlowFabricIsGivenRest(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.toolTime = time.Minute
 	d.mustPoll(t, 4)
 	if len(d.calls) != 2 {
@@ -211,7 +222,7 @@ func TestASlowFabricIsGivenRest(t *testing.T) {
 }
 
 func TestADamagedCursorIsReplaced(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.cursor = []byte("damaged")
 	if d.mustPoll(t, 1); len(d.topology.Switches) != 4 {
 		t.Errorf("topology = %+v", d.topology)
@@ -219,18 +230,18 @@ func TestADamagedCursorIsReplaced(t *testing.T) {
 }
 
 func TestSettingsReachTheTools(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.source.Config = config.Fabric{CommandPrefix: []string{"sudo", "-n"}, Device: "mlx5_1", Port: 2, NodeNameMap: "/etc/names"}
-	d.source.Check(t.Context())
+	d.source.Check(t.Context(), nil)
 	if want := "sudo -n ibnetdiscover --Ca mlx5_1 --Port 2 --node-name-map /etc/names"; d.calls[0] != want {
 		t.Errorf("ran %q, want %q", d.calls[0], want)
 	}
 }
 
 func TestAddressesComeFromTheHostsFile(t *testing.T) {
-	d := newDaemon(t)
+	d := newFabricRig(t)
 	d.source.Config.HostsFile = filepath.Join(t.TempDir(), "hosts")
-	d.source.Nodes = func(context.Context) ([]model.Node, error) { return []model.Node{{Name: "n01"}}, nil }
+	d.nodes = []model.Node{{Name: "n01"}}
 	const hosts = "127.0.1.1 n01\n10.2.0.1 other n01-ib0.example # IPoIB\n#10.2.0.2 n01\n10.2.0.3 login1\n"
 	if err := os.WriteFile(d.source.Config.HostsFile, []byte(hosts), 0o600); err != nil {
 		t.Fatal(err)
@@ -239,4 +250,23 @@ func TestAddressesComeFromTheHostsFile(t *testing.T) {
 	if got := d.topology.Addresses; got["10.2.0.1"] != "n01" || len(got) != 8+1 {
 		t.Errorf("addresses = %v, want 8 LIDs and 10.2.0.1", got)
 	}
+}
+
+// Whatever the parsers accept must be safe to judge, also after another fabric.
+func FuzzFabricTools(f *testing.F) {
+	f.Add(capture(f, "cut-off.ibnetdiscover"), capture(f, "bad-link.ibqueryerrors"))
+	f.Add(capture(f, "leaf-down.ibnetdiscover"), capture(f, "congestion.ibqueryerrors"))
+	healthy := capture(f, "healthy.ibnetdiscover")
+	f.Fuzz(func(t *testing.T, discovered, counters string) {
+		d := newFabricRig(t)
+		for _, text := range []string{healthy, discovered, discovered, healthy} {
+			d.answers = map[string]answer{discoverTool: {stdout: text}, countersTool: {stdout: counters, stderr: counters}}
+			if _, err := d.poll(); err != nil {
+				continue
+			}
+			if health := d.judged.Health(); len(d.judged.Judge.Topology().Switches) != health.Switches {
+				t.Fatalf("the topology and the health disagree: %+v", health)
+			}
+		}
+	})
 }

@@ -16,7 +16,7 @@ const (
 	AcceptAfter = 7 * 24 * time.Hour
 )
 
-// Fabric implements model.FabricWatch. Its zero value knows no fabric yet.
+// Fabric remembers a fabric, and judges each new look at it. Its zero value knows no fabric yet.
 // It is not safe for concurrent use.
 type Fabric struct {
 	// HostGrace is how long a host's only link must be down before the cable is
@@ -33,9 +33,8 @@ type Fabric struct {
 	nodes     map[string]*model.Node
 }
 
-var _ model.FabricWatch = (*Fabric)(nil)
-
-// Survey implements model.FabricWatch.
+// Survey returns what opened or healed. If the survey shows too little to be
+// believed, nothing is learnt from it, and the second result says why.
 func (f *Fabric) Survey(survey *model.FabricSurvey, site model.FabricSite) ([]model.Signal, string) {
 	f.now = survey.At
 	if blind := f.blindness(survey); blind != "" {
@@ -89,7 +88,7 @@ func (f *Fabric) blindness(survey *model.FabricSurvey) string {
 	return ""
 }
 
-// Health implements model.FabricWatch.
+// Health returns how the fabric stands.
 func (f *Fabric) Health() model.FabricHealth {
 	health := model.FabricHealth{Links: len(f.Cables)}
 	for _, d := range f.Devices {

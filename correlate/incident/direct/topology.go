@@ -8,7 +8,7 @@ import (
 	"inquest/internal/model"
 )
 
-// Topology implements model.FabricWatch. It includes the parts that are down.
+// Topology returns the switches as they are cabled. It includes the parts that are down.
 func (f *Fabric) Topology() model.Topology {
 	topology := model.Topology{Addresses: map[string]string{}}
 	for _, d := range f.Devices {

@@ -39,7 +39,7 @@ type event struct {
 // and At when it last grew.
 type excess event
 
-// Counters implements model.FabricWatch.
+// Counters takes the reading that followed a survey that was believed.
 func (f *Fabric) Counters(reading *model.CounterReading) []model.Signal {
 	gap := min(f.now.Sub(f.countedAt), f.now.Sub(f.CountedAbout))
 	f.countedAt, f.CountedAbout = f.now, f.now.Truncate(countedPrecision)
