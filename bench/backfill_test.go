@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,48 +26,81 @@ type backfillWay struct {
 
 func backfillWays() []backfillWay {
 	return []backfillWay{
-		{name: "sacct", target: 0.5, args: func(*rig.Lab) []string { return nil }},
-		{name: "slurmdb", target: 0.2, args: func(lab *rig.Lab) []string { return []string{"--slurmdb", lab.ReadOnlyAccount()} }},
+		{name: "sacct", target: 0.4, args: func(*rig.Lab) []string { return nil }},
+		{name: "slurmdb", target: 0.15, args: func(lab *rig.Lab) []string { return []string{"--slurmdb", lab.ReadOnlyAccount()} }},
 	}
 }
 
-// BenchmarkBackfill compares a month's backfill, stored and judged, with a bare dump of the same jobs.
+// BenchmarkBackfill compares the first backfill of a running daemon, a month stored and judged, with a bare dump of the same jobs.
 func BenchmarkBackfill(b *testing.B) {
-	const slurmdbdTargetMB = 200
+	const slurmdbdTargetMB, lastHourTarget = 200, 10 * time.Second
 	jobs := scaled(300_000)
 	lab := rig.StartLab(b)
-	lab.FillAccounting(jobs)
+	rig.Host(b).WithEnv("FILL_UNTIL=61 minutes ago").MustRun(rig.Path(b, "e2e/lab/fill-accounting"), lab.Dir, strconv.Itoa(jobs))
 	rig.Binary(b)
 
 	const dump = "sacct -a -D -P -S now-33days -E now -o JobID,JobIDRaw,User,Account,Partition,State,ExitCode," +
 		"DerivedExitCode,Submit,Start,End,NodeList,ReqMem,MaxRSS,WorkDir,JobName >/dev/null"
-	dumpTook, dumpMB := withFreshSlurmdbd(b, lab, "sh", "-c", dump)
+	dumpTook, dumpMB := withFreshSlurmdbd(b, lab, func() { lab.MustRun("sh", "-c", dump) })
 	b.Logf("the bare dump of %d jobs took %.1f s, and slurmdbd %.0f MB", jobs, dumpTook.Seconds(), dumpMB)
 
 	for _, way := range backfillWays() {
 		b.Run(way.name, func(b *testing.B) {
-			db := filepath.Join(rig.Dir(b), "inquest.db")
-			serve := append([]string{rig.Binary(b), "serve", "--once", "--backfill", "33d", "--db", db}, way.args(lab)...)
-			took, megabytes := withFreshSlurmdbd(b, lab, serve...)
-			requireJudged(b, db, jobs)
+			since := time.Now().Add(-time.Hour).UTC().Truncate(time.Second)
+			lastHour := strings.TrimSpace(lab.SQL(fmt.Sprintf("SELECT COUNT(*) FROM lab_job_table WHERE state = 5 AND time_end >= %d", since.Unix())))
+			args := append([]string{"--backfill", "33d", "--poll", "10s"}, way.args(lab)...)
+			var daemon *rig.Daemon
+			var answered time.Duration
+			took, megabytes := withFreshSlurmdbd(b, lab, func() {
+				began := time.Now()
+				daemon = lab.For(b).Serve(args...)
+				rig.Eventually(b, "the last hour's failures", func() error { return judgedSince(daemon, since, lastHour) })
+				answered = time.Since(began)
+				awaitBackfill(b, daemon)
+			})
+			if way.name == "slurmdb" {
+				compareWhy(b, lab, daemon)
+			}
+			daemon.Stop()
+			requireJudged(b, daemon.DB, jobs)
 			ratio := took.Seconds() / dumpTook.Seconds()
 			b.ReportMetric(float64(took), "ns/op")
 			b.ReportMetric(ratio, "of-dump")
+			b.ReportMetric(answered.Seconds(), "last-hour-s")
 			b.ReportMetric(megabytes, "slurmdbd-MB")
-			if ratio > way.target || megabytes > slurmdbdTargetMB {
-				b.Logf("misses the target, which is %.2f of the dump's time and %d MB", way.target, slurmdbdTargetMB)
-			}
-			if way.name == "slurmdb" {
-				compareWhy(b, lab, db)
+			if ratio > way.target || megabytes > slurmdbdTargetMB || answered > lastHourTarget {
+				b.Logf("misses the target, which is %.2f of the dump's time, %d MB, and the last hour within %v", way.target, slurmdbdTargetMB, lastHourTarget)
 			}
 		})
 	}
 }
 
+// judgedSince wants that many failed jobs listed, none of them still waiting for its output to be read.
+func judgedSince(daemon *rig.Daemon, since time.Time, want string) error {
+	listed := daemon.Inquest("jobs", "--since", since.Format(time.RFC3339), "--state", "FAILED", "--json").Stdout
+	if got := strconv.Itoa(strings.Count(listed, "\n")); got != want || strings.Contains(listed, "not been read yet") {
+		return fmt.Errorf("%s of %s are listed", got, want)
+	}
+	return nil
+}
+
+var (
+	fetched = regexp.MustCompile(`(?m)^inquest_source_backfill_ratio\{.*slurm-jobs.*\} 1$`)
+	queued  = regexp.MustCompile(`(?m)^inquest_queued_attempts\{.*\} [1-9]`)
+)
+
+// awaitBackfill returns once every job is fetched, read and judged.
+func awaitBackfill(b *testing.B, daemon *rig.Daemon) {
+	for deadline := time.Now().Add(15 * time.Minute); time.Now().Before(deadline); time.Sleep(250 * time.Millisecond) {
+		if _, metrics, err := daemon.Get("/metrics"); err == nil && fetched.MatchString(metrics) && !queued.MatchString(metrics) {
+			return
+		}
+	}
+	b.Fatal("the backfill does not end")
+}
+
 // compareWhy times `why` through the daemon, beside the three commands that it replaces.
-func compareWhy(b *testing.B, lab *rig.Lab, db string) {
-	daemon := lab.For(b).Serve("--db", db, "--poll", "10s")
-	daemon.AwaitReady()
+func compareWhy(b *testing.B, lab *rig.Lab, daemon *rig.Daemon) {
 	v := rig.MustDecode[model.Verdict](b, daemon.Inquest("jobs", "--since", "3d", "--state", "FAILED", "--json"))[0]
 	const layout = "2006-01-02T15:04:05"
 	results := filepath.Join(rig.Dir(b), "results.json")
@@ -82,13 +116,13 @@ func compareWhy(b *testing.B, lab *rig.Lab, db string) {
 	b.ReportMetric(timed.Results[1].Median/timed.Results[0].Median, "why-times-as-fast")
 }
 
-// withFreshSlurmdbd times a command, and returns slurmdbd's peak memory under it.
-func withFreshSlurmdbd(b *testing.B, lab *rig.Lab, args ...string) (took time.Duration, megabytes float64) {
+// withFreshSlurmdbd times some work, and returns slurmdbd's peak memory under it.
+func withFreshSlurmdbd(b *testing.B, lab *rig.Lab, work func()) (took time.Duration, megabytes float64) {
 	b.Helper()
 	lab.Stop("slurmdbd")
 	lab.Start("slurmdbd")
 	began := time.Now()
-	lab.For(b).MustRun(args...)
+	work()
 	took = time.Since(began)
 	return took, lab.For(b).PeakMegabytes(filepath.Join(lab.Dir, "run", "slurmdbd.pid"))
 }

@@ -11,6 +11,9 @@ import (
 	"inquest/internal/store"
 )
 
+// recentlyEnded is how old a job of a backfill may be for its output to be read before the rest.
+const recentlyEnded = time.Hour
+
 // readGrace is how long a first verdict waits for the attempt's output.
 const readGrace = 10 * time.Second
 
@@ -88,7 +91,7 @@ func (b *batch) queueFor(ctx context.Context, puts []store.Put) error {
 		}
 		judgement := judgeWork(a.ID, a.End, now, b.facts.Backfill)
 		if b.wantsRead(put) {
-			reads = append(reads, store.Work{ID: a.ID, Due: now, Urgency: readUrgency(a, b.facts.Backfill), Backfill: b.facts.Backfill})
+			reads = append(reads, store.Work{ID: a.ID, Due: now, Urgency: readUrgency(a, b.facts.Backfill && now.Sub(a.End) > recentlyEnded), Backfill: b.facts.Backfill})
 			judgement.Due = now.Add(readGrace)
 		}
 		if put.Outcome != store.Unchanged {
