@@ -28,7 +28,7 @@ var mustSay = map[string]struct {
 	"python-traceback":        {blame: model.BlameUser, summary: "KeyError"},
 	"segfault":                {blame: model.BlameUser, evidence: "Segmentation fault", advice: "ulimit -c"},
 	"missing-executable":      {blame: model.BlameUser, evidence: "no-such-solver"},
-	"missing-library":         {blame: model.BlameUser, summary: "libsolver.so"},
+	"missing-library":         {blame: model.BlameUnknown, summary: "libsolver.so"},
 	"over-memory":             {blame: model.BlameUser, summary: "50 MiB", evidence: "exceeded memory limit", advice: "--mem="},
 	"over-memory-srun":        {blame: model.BlameUser, evidence: "exceeded memory limit", advice: "--mem="},
 	"hidden-step-failure":     {summary: "exited with code 3"},

@@ -221,7 +221,7 @@ func recorded(t testing.TB, name string) string {
 }
 
 func TestRecordedLogs(t *testing.T) {
-	for _, release := range []string{"22.05"} {
+	for _, release := range []string{"22.05", "24.11"} {
 		golden.Check(t, release+".want", describe(imported(t, recorded(t, release+".log"))))
 	}
 }
