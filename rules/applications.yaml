@@ -343,6 +343,16 @@
     match:
       - '[0]PETSC ERROR: Caught signal number 15 Terminate: Some process (or the batch system) has told this process to end'
 
+- id: petsc.help
+  role: aftermath
+  explanation: PETSc printed its advice on debugging
+  patterns:
+    - 'PETSC ERROR: (?:Try option|or see |or try |configure using|to get more info|likely location|-{20,}$)'
+  source: https://github.com/petsc/petsc/blob/HEAD/src/sys/error/signal.c
+  examples:
+    match:
+      - '[0]PETSC ERROR: Try option -start_in_debugger or -on_error_attach_debugger'
+
 - id: petsc.crash
   cause: app-crash
   confidence: medium

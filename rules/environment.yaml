@@ -99,12 +99,14 @@
     - 'ERROR +: (?P<detail>Failed to create (?:user|mount) namespace.*|No setuid installation found.*)'
     - 'pyxis: (?:failed to import docker image|couldn''t start container|container start failed)'
     - 'OCI runtime (?:create|exec) failed|Cannot connect to the Docker daemon'
+    - '(?i)(?:FATAL|ERROR) *: .*(?:failed to mount squashfs|available loop devices?)'
   advice:
     - text: Check the image's path, and that each directory to bind exists on the compute nodes.
   source: https://github.com/apptainer/apptainer
   examples:
     match:
       - "FATAL:   container creation failed: mount /data->/data error: while mounting /data: mount source /data doesn't exist"
+      - 'ERROR  : Failed to mount squashfs image in (read only): Input/output error'
 
 - id: container.fatal
   cause: environment
@@ -113,7 +115,7 @@
   blame: unknown
   explanation: the container could not be started
   patterns:
-    - '^FATAL:   (?P<detail>\S.*)'
+    - '^(?:FATAL:   |ERROR  : )(?P<detail>\S.*)'
   advice:
     - text: Check the image, the directories to bind, and the container runtime's version on the compute nodes.
   doubt:

@@ -225,7 +225,7 @@
   explanation: a server could not be reached
   patterns:
     - '(?i)network is unreachable|name or service not known|failure in name resolution|(?:could not|couldn''t|unable to|cannot) resolve host|no such host\b'
-    - '(?i)(?:https?|ftp)://.*(?:connection (?:refused|timed out)|i/o timeout|no route to host|timeout was reached)|^curl: \((?:6|7|28|35|60)\)|certificate verify failed|failed to connect to \S+ port'
+    - '(?i)(?:https?|ftp)://.*(?:connection (?:refused|timed out)|i/o timeout|no route to host|timeout was reached)|^curl: \((?:6|7|28|35|60)\)|certificate verify failed|\bdownload (?:of \S+ )?(?:has )?failed|failed to download|failed to connect to \S+ port'
   unless:
     - '(?i)\bwarn|retry|\bUCX|NCCL|\bOFI\b|MPI|btl_|gloo'
   advice:
@@ -275,6 +275,7 @@
     - '(?i)\bif\b|\bavoid|\bmay\b|\bmight\b|\bprevent|in case|\bwhen you'
     - 'PETSC ERROR: Out of memory\. This could be'
     - 'out of memory in \S*/(?:acc|cuda|gpu|hip)/'
+    - '(?i)enough (?:GPU )?memory\?'
   advice: *more-memory
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:

@@ -132,7 +132,7 @@
     - '^\S+ [Ww]arning: '
     - ':\d+:(?:\d+:)? (?:warning|note): '
   unless:
-    - '(?i)failed with (?:exit|return)|(?:done|completed|finished|exited) with errors|\bFailed: '
+    - '(?i)failed with (?:exit|return)|(?:done|completed|finished|exited) with errors|\bFailed: |was killed by'
   examples:
     match:
       - 'WARNING: cannot open file cache.db: No such file or directory'

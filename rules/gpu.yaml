@@ -20,6 +20,7 @@
     - 'out of memory in \S*(?:/(?:acc|cuda|gpu|hip)/|\.cuh?\b)'
   unless:
     - '(?i)\bif\b|\bavoid|\bprevent|\bmay \b|\bmight\b|in case'
+    - '(?i)memory\?'
   advice:
     - text: Use smaller batches or a smaller problem on each GPU, or GPUs with more memory. Check that ranks do not share one.
   source: https://github.com/NVIDIA/cuda-python/blob/b6eec508f1e30aebf7b3b93562e254d4e80cdb43/cuda_core/cuda/core/_utils/runtime_cuda_error_explanations.py

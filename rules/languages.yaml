@@ -216,6 +216,7 @@
   patterns:
     - '^ERROR: (?:LoadError: )+(?P<detail>.+)'
     - '^ERROR: (?P<detail>[A-Z]\w+(?:Error|Exception|Mismatch)\b.*)'
+    - '^nested task error: (?P<detail>.+)'
   advice:
     - text: The stack trace that follows shows where.
   source: https://github.com/JuliaLang/julia/blob/HEAD/base/errorshow.jl

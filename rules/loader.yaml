@@ -163,6 +163,7 @@
     - 'catastrophic error: cannot open source file'
     - 'configure: error: (?P<detail>.+)'
     - '^Could NOT find (?P<detail>\w+) \(missing'
+    - 'fatal error: ''(?P<detail>[^'']+)'' file not found'
   advice:
     - text: Load the module that provides it, and check the -I, -L and -l options.
   source: https://github.com/bminor/binutils-gdb/blob/HEAD/ld/ldmain.c
@@ -170,6 +171,7 @@
     match:
       - '/usr/bin/ld: cannot find -lfftw3'
       - 'mesh.c:3:10: fatal error: hdf5.h: No such file or directory'
+      - 'mesh.c:3:10: fatal error: ''hdf5.h'' file not found'
 
 - id: build.compile-error
   cause: app-error

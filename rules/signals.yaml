@@ -134,6 +134,7 @@
     - '(?i)\bsignal:? \(?9\b'
     - '(?:exit signals?:?|Signal:) Killed'
     - 'One or more process \(first noticed rank (?P<rank>\d+)\) terminated with signal (?:9|12|15)\b|(?i:(?:return|exit|err(?:or)?) ?(?:code|value|status))\W{1,4}-9\b'
+    - 'was killed by (?:an )?unknown signal'
   unless:
     - '(?i)handler|\bwill\b'
   advice:
@@ -144,6 +145,7 @@
       - 'job.sh: line 2:  4410 Killed                  ./solver'
       - 'ERROR:  One or more process (first noticed rank 14) terminated with signal 9'
       - 'system call finished abnormally, OS return value: -9'
+      - 'WARNING - Worker process 4410 was killed by unknown signal'
     no_match:
       - 'Slurm will send SIGKILL after 30 seconds'
 

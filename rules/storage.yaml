@@ -68,6 +68,7 @@
     - '(?:error|errno)[ =:]+5\b.*Input/output error'
   unless:
     - '(?i)\bOFI\b|MPIDI|\bUCX|\buc[pt]_|\bibv_|\bfi_\w+|libfabric|NCCL|cxil?_|\bwarn|ignor|tty|/dev/|nvidia|stdin|standard input|\bread: read error|rtsp|https?://'
+    - 'mount squashfs'
   advice: *storage
   source: https://github.com/bminor/glibc/blob/HEAD/sysdeps/gnu/errlist.h
   examples:

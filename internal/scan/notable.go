@@ -40,6 +40,8 @@ func notableRules() []*rule {
 		{weight: weakError, unless: benign, patterns: mustParsePatterns(
 			`(?i)\b(?:failed|failure|cannot|can't|could not|couldn't|unable to|killed|denied|refused|timed out)\b`,
 			`(?i)\b(?:not found|does not exist|giving up|corrupted|invalid|illegal|unexpected(?:ly)?)\b`,
+			`(?i)\btoo (?:large|small|big|long|short|many|few|high|low)\b|\bout of (?:range|bounds)|\b(?:mismatch|inconsistent|unsupported)\b`,
+			`(?i)\bnot (?:supported|allowed|implemented|enough|valid|defined|recogni[sz]ed)\b|\bno valid\b|\bmust be\b|^error\b`,
 		)},
 	}
 }

@@ -66,9 +66,9 @@ func (c *candidate) vague() bool {
 
 // heads reports whether c is a bare heading, such as "Fatal error:", over text.
 func (c *candidate) heads(text *candidate) bool {
-	const maxLinesBelow = 4
+	const maxLinesBelow = 6
 	below := text.match.Number - c.match.Number
-	bare := c.cause == model.CauseAppError && c.match.Detail == ""
+	bare := c.cause == model.CauseAppError && (c.match.Detail == "" || strings.HasSuffix(c.match.Text, ":"))
 	return bare && c.file == text.file && below > 0 && below <= maxLinesBelow && text.cause != model.CauseAppCrash
 }
 
