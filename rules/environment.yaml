@@ -55,6 +55,7 @@
   patterns:
     - 'Could not find conda environment: (?P<detail>\S+)'
     - 'Environment(?:Location|Name)NotFound'
+    - 'Not a conda environment: (?P<detail>\S+)'
   advice:
     - text: See which there are.
       command: conda env list
@@ -62,6 +63,7 @@
   examples:
     match:
       - 'EnvironmentNameNotFound: Could not find conda environment: torch2'
+      - 'Not a conda environment: /proj/conda/align'
 
 - id: packages.not-installed
   cause: environment

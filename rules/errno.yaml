@@ -226,6 +226,7 @@
   patterns:
     - '(?i)network is unreachable|name or service not known|failure in name resolution|(?:could not|couldn''t|unable to|cannot) resolve host|no such host\b'
     - '(?i)(?:https?|ftp)://.*(?:connection (?:refused|timed out)|i/o timeout|no route to host|timeout was reached)|^curl: \((?:6|7|28|35|60)\)|certificate verify failed|\bdownload (?:of \S+ )?(?:has )?failed|failed to download|failed to connect to \S+ port'
+    - '<urlopen error .*(?:timed out|refused|No route)'
   unless:
     - '(?i)\bwarn|retry|\bUCX|NCCL|\bOFI\b|MPI|btl_|gloo'
   advice:
@@ -237,6 +238,7 @@
     match:
       - 'wget: unable to resolve host address data.example.org'
       - 'curl: (7) Failed to connect to data.example.org port 443: Connection refused'
+      - 'fetch: <urlopen error [Errno 110] Connection timed out>'
 
 - id: errno.unsupported
   cause: environment
@@ -264,7 +266,7 @@
   patterns:
     - '(?i)\bout of memory\b'
     - '(?i)(?:cannot|can''t|could not|couldn''t|unable to|failed to|failure to) (?:re)?alloc(?:ate)? (?:(?:enough |sufficient |requested )?memory|(?P<bytes>-?\d[\d.,]*(?:e\+\d+)? ?(?:[KMGTPEkmgt]i?[Bb]?\b|bytes|B\b)?))'
-    - '(?i)(?:memory allocation|malloc|calloc|realloc)(?:\(\w*\))?:? (?:of (?P<bytes>-?\d[\d.,]*(?:e\+\d+)? ?(?:[KMGTPEkmgt]i?[Bb]?\b|bytes|B\b)?) )?(?:has )?(?:failed|failure|error)'
+    - '(?i)(?:memory allocation|malloc|calloc|realloc)(?: ?\(\w*\))?:? (?:of (?P<bytes>-?\d[\d.,]*(?:e\+\d+)? ?(?:[KMGTPEkmgt]i?[Bb]?\b|bytes|B\b)?) )?(?:has )?(?:failed|failure|error)'
     - '(?i)(?:insufficient|not enough) (?:virtual |free |system )?memory'
     - '(?i)memory exhausted'
     - '(?i)\bbad allocation\b|allocation (?:of .{1,40} )?failed.*memory|ran out of (?:virtual |system )?memory|Unable to (?:re)?alloc\w* .{0,40}(?:array|buffer|bytes)|mmap(?:\(\))? failed.*memory'

@@ -77,6 +77,27 @@
     no_match:
       - 'Directory out does not exist, creating it'
 
+- id: general.cannot-write
+  cause: environment
+  confidence: medium
+  severity: warning
+  general: true
+  blame: unknown
+  explanation: a file or directory could not be created
+  patterns:
+    - '(?i)(?:cannot|can''t|can not|could not|couldn''t|unable to|failed to) (?:create|make|access|write to) (?:the |an? )?(?:[\w-]+ ){0,3}?(?:files?|directory|folder|cache)\b'
+  unless:
+    - '(?i)\bwarn|skip|default|will be|instead|\bif\b|\busing\b|File exists|already exists'
+  advice:
+    - text: Check that the directory of {path|the file} exists, that you may write to it, and that your quota is not used up.
+      command: quota -s
+  examples:
+    match:
+      - 'Could not create the output directory'
+      - 'Could not access the component cache.'
+    no_match:
+      - 'Could not create the cache, using none'
+
 - id: general.missing-program
   cause: environment
   confidence: medium

@@ -148,7 +148,7 @@
   blame: unknown
   explanation: the job could not reach a server outside the cluster
   patterns:
-    - '(?:ConnectionError|URLError|gaierror|MaxRetryError|NewConnectionError|ConnectTimeout\w*|ProxyError|OSError)\b.*(?:Network is unreachable|Name or service not known|failure in name resolution|Max retries exceeded with url|couldn''t connect to ''http)'
+    - '(?:ConnectionError|URLError|gaierror|MaxRetryError|NewConnectionError|ConnectTimeout\w*|ProxyError|OSError)\b.*(?:Network is unreachable|urlopen error .*(?:timed out|refused|No route)|Name or service not known|failure in name resolution|Max retries exceeded with url|couldn''t connect to ''http)'
     - 'Could not resolve host: '
     - 'CondaHTTPError: HTTP 000'
   advice:

@@ -7,7 +7,7 @@
   patterns:
     - '(?P<detail>[^\s:]+): [Cc]ommand not found'
     - 'command not found: (?P<detail>\S+)'
-    - '(?:: \d+|exec): (?P<detail>[^\s:]+): not found$'
+    - '(?:: \d+(?:: \S+)?|exec): (?P<detail>[^\s:]+) ?: not found$'
     - '(?P<detail>[^\s:]+) ?: (?:Kommando nicht gefunden|Befehl nicht gefunden|commande introuvable|orden no encontrada|no se encontró la orden|comando no encontrado|comando não encontrado|comando non trovato|未找到命令|コマンドが見つかりません|команда не найдена)'
     - 'env: .?(?P<detail>[\w.-]+).?: No such file or directory'
   advice:

@@ -158,16 +158,21 @@
   severity: warning
   context: below
   blame: unknown
+  general: true
   explanation: HDF5 or NetCDF reported an error
   patterns:
     - 'HDF5-DIAG: Error detected in'
     - 'NetCDF: (?P<detail>HDF error|Variable not found|Index exceeds.*|Start\+count exceeds.*|Not a valid ID|Invalid .*)'
+  unless:
+    - '(?i)^\W*(?:fatal )?error\b'
   advice:
     - text: The last entry of its stack tells why. Check also your quota.
   source: https://github.com/GEOS-DEV/GEOS/issues/1724
   examples:
     match:
       - 'HDF5-DIAG: Error detected in HDF5 (1.14.3) thread 0:'
+    no_match:
+      - 'Error in get_var: NetCDF: Index exceeds dimension bound'
 
 - id: hardware.memory
   cause: hardware

@@ -79,7 +79,7 @@
   severity: fatal
   explanation: UCX stopped on an error of its own
   patterns:
-    - '^\w+\.(?:c|inl|h):\d+ +Assertion .*failed'
+    - '^\w+\.(?:c|inl|h):\d+ +(?:UCX )?Assertion .*failed'
     - '^\w+\.c:\d+ +process_vm_(?:read|write)v\(.* returned -1'
   advice:
     - text: Try a newer UCX, or another transport with UCX_TLS.

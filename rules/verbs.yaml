@@ -182,6 +182,8 @@
   patterns:
     - 'ibv_(?:modify_qp|create_qp|create_cq|open_device|get_device_list|alloc_pd)\w*(?:\(.*\))? (?:to \w+ )?failed'
     - '(?:rdma_(?:create_event_channel|resolve_addr|resolve_route|bind_addr|connect)|open_hca)\S*:? .*(?:failed|ERR)'
+    - '(?i)(?:failed|unable) to create (?:an? )?(?:queue pair|completion queue|QP\b|CQ\b)'
+    - '\bucp_(?:ep_create|init|worker_create)\w*(?:\(\))? ?(?::|failed)'
   unless:
     - 'Cannot allocate memory'
   advice:
@@ -191,6 +193,8 @@
   examples:
     match:
       - 'NCCL WARN Call to ibv_modify_qp failed with error Invalid argument'
+      - 'Failed to create a queue pair (QP):'
+      - 'ucp_ep_create() : Input/output error'
 
 - id: verbs.port-event
   cause: fabric
