@@ -99,7 +99,7 @@
   patterns:
     - 'FATAL: +(?P<detail>(?:container creation failed|could not open image|[Ww]hile (?:making image|checking|performing build|handling|extracting|pulling)|Unable to handle \S+ uri|.*executable file not found in|.*the image''s architecture|stat /).*)'
     - 'ERROR +: (?P<detail>Failed to create (?:user|mount) namespace.*|No setuid installation found.*)'
-    - 'pyxis: (?:failed to import docker image|couldn''t start container|container start failed)'
+    - 'pyxis: (?:failed to import docker image|couldn''t start container|container start failed|error: )'
     - 'OCI runtime (?:create|exec) failed|Cannot connect to the Docker daemon'
     - '(?i)(?:FATAL|ERROR) *: .*(?:failed to mount squashfs|available loop devices?)'
   advice:

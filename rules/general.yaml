@@ -25,10 +25,10 @@
     - '(?i)following (?:fatal )?(?:errors?|exceptions?)(?: occurred)?:$'
   unless:
     - '(?i)^(?:srun|slurmstepd\S*): |: (?:none|nan|inf|false|no|n/a)\b\.?$|[:=] *[-+]?\d[\d.]*(?:e[-+]?\d+)?\s*%?$'
-    - 'One or more process \(first noticed|(?i:(?:return|exit|err(?:or)?) ?(?:code|value|status))\W{1,4}-(?:9|11)\b'
+    - 'One or more process \(first noticed|(?i:(?:return|exit|err(?:or)?) ?(?:code|value|status))\W{1,4}(?:-(?:[4-9]|11)|12[467]|13[4-9])\b'
     - '(?i)\b(?:0|no|without|zero) (?:\w+ ){0,3}(?:errors?|fatal)|non-?fatal|\bignor(?:ed|ing)\b|\berror\W{1,8}(?:none|\d*\.\d|\de-)'
     - '(?i)\b(?:abs|absolute|rel|relative|rms|l2|max|maximum|mean|standard|std|test|train|training|validation|total|estimated?|diis|scf)\W{1,2}error|^\+|^(?:echo|grep|if) |\bif an? \w* ?error'
-    - '^Error in [\w.>/]+ \(line \d+\)'
+    - '^Error in [\w.>/]+ \(line \d+\)|^\W?Error using '
   advice:
     - text: No rule knows this message, so there is no specific advice. Look it up in the manual of the program that printed it.
   examples:
@@ -130,16 +130,16 @@
   general: true
   explanation: a command failed, and the output does not say why
   patterns:
-    - '(?i)(?:exited|failed|terminated|ended|finished) with (?:an? )?(?:non-?zero )?(?:exit|return|error) ?(?:code|status|value)\W{0,3}?(?P<exit>-?[1-9]\d*)'
+    - '(?i)(?:exited|failed|terminated|ended|finished) with (?:an? )?(?:non-?zero |error )?(?:exit|return|error) ?(?:code|status|value)\W{0,3}?(?P<exit>-?[1-9]\d*)'
     - '(?i)\bexited with (?:code|status):? (?P<exit>-?[1-9]\d*)'
     - 'Command exited with non-zero status (?P<exit>\d+)'
     - '(?i)^\W*(?:\w+ )?(?:exit|return)[ _]?(?:code|status)\W{1,4}?(?P<exit>[1-9]\d{0,2})\W*$'
     - '^FAILED\b'
-    - 'finished abnormally'
+    - '(?i)(?:abnormally|failed|returned non-zero)\b.{0,12}(?:exit|return|err(?:or)?) (?:code|status|value)\W{1,3}?(?P<exit>-?[1-9]\d*)'
   examples:
     match:
       - 'step 3 failed with exit code 2'
-      - 'system call finished abnormally'
+      - 'system call finished abnormally, OS return value: -8'
     no_match:
       - 'finished with exit code 0'
 
@@ -404,11 +404,12 @@
   explanation: the program stopped itself with an error
   patterns:
     - '(?i)^\W*(?:\w+ ){0,3}(?:\w+_)?abort(?:ing|ed)?(?: now| (?:the )?(?:run|job|program|execution))?\W*$'
-    - '(?i)\b(?:abnormal(?:ly)? (?:program )?(?:terminat|end|exit|stop)|(?:terminated|ended|exited|stopped) abnormally|error termination)'
+    - '(?i)\b(?:abnormal(?:ly)? (?:program )?(?:terminat|end|exit|stop)|(?:terminated|ended|exited|stopped|finished) abnormally|error termination)'
     - '(?i)^\W*(?:program|run|job|model|execution|calculation) (?:is )?(?:stopped|terminated|halted|stopping) (?:by|with|due to|after) (?:an? )?(?:fatal )?error'
     - '^% Execution halted at: |^Error in [\w.>/]+ \(line \d+\)'
   unless:
     - '^Aborted\b|\d Aborted\b|(?i)\b(?:if|no|not|on)\b|srun|Signal'
+    - '(?:code|status|value)\W{1,3}-?[1-9]'
   advice:
     - text: Its reason is in the lines that it printed just before, or in its own log.
   examples:

@@ -256,9 +256,9 @@
   blame: unknown
   explanation: MATLAB stopped with an error
   patterns:
-    - '^\W?Error using (?P<detail>.+)'
+    - '^\W?Error using \S'
   advice:
-    - text: The next line gives the reason.
+    - text: Resubmitting will not help. The lines that begin with "Error in" show where it was called from.
   examples:
     match:
       - 'Error using horzcat'

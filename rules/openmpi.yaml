@@ -202,7 +202,7 @@
   patterns:
     - 'The application appears to have been direct launched using'
     - 'OMPI was not built with SLURM''s PMI support'
-    - 'PMI2?_Init failed to in\w*tialize'
+    - 'PMI2?(?:_Init)? failed to in\w*tialize'
     - 'No PMIx server was reachable, but a PMI1/2 was detected'
   advice:
     - text: Start it with mpirun, or choose a PMI that both sides have.
@@ -273,7 +273,7 @@
   severity: fatal
   explanation: the program called MPI wrongly
   patterns:
-    - '\*\*\* (?P<detail>MPI_ERR_(?:TRUNCATE|RANK|COUNT|TYPE|TAG|COMM|BUFFER|ROOT|OP|ARG|REQUEST|GROUP|DIMS|TOPOLOGY|WIN|DISP|RMA_\w+)\b.*)'
+    - '(?:^|\*\*\* )(?P<detail>MPI_ERR_(?:TRUNCATE|RANK|COUNT|TYPE|TAG|COMM|BUFFER|ROOT|OP|ARG|REQUEST|GROUP|DIMS|TOPOLOGY|WIN|DISP|RMA_\w+)\b.*)'
     - '\*\*\* The MPI_\w+(?:\(\))? function was called (?:before MPI_INIT|after MPI_FINALIZE)'
   advice:
     - text: Check the arguments of the call that is named, and that the program was built with the MPI that runs it.

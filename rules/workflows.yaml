@@ -13,7 +13,7 @@
     - 'terminated with an error exit status \((?P<exit>\d+)\)'
     - 'Missing output file\(s\) .* expected by process'
   unless:
-    - 'exit status \((?:130|137|140|143)\)'
+    - 'exit status \((?:12[67]|130|13[4-9]|140|143)\)'
   advice:
     - text: Read .command.err and .command.log in the task's work directory, then run again with -resume.
   source: https://github.com/nextflow-io/nextflow/blob/HEAD/modules/nextflow/src/main/groovy/nextflow/processor/TaskProcessor.groovy

@@ -25,6 +25,7 @@ func notableRules() []*rule {
 		`(?i)\b(?:0|no|without) (?:\w+ ){0,3}(?:errors?|fail|fatal)`,
 		// A count of none, a solver's residual, or a table's heading.
 		`(?i)\b(?:errors?|failed|failures?|killed|aborted)\W{1,12}(?:\d*\.\d|\de-|0(?:$|[ ,;)])|none\b|false\b)`,
+		`\b(?:0 OK|PASSED)$`,
 		`(?i)\b(?:abs|absolute|rel|relative|rms|l2|max|mean|standard|std|test|train|training|validation|total)\W{1,2}error`,
 		`(?i)unexpected behaviou?r|cannot be (?:guaranteed|used|determined)|will be used|\binstead\b`,
 		`^(?:0 |\++ |File "|raise |except\b)`,

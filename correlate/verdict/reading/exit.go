@@ -18,6 +18,12 @@ func (c *candidate) printedExit() (model.Exit, bool) {
 	return model.Exit{Code: code}, err == nil
 }
 
+// explainedByExitCode reports whether c only gives an exit code, and that has a usual cause.
+func (c *candidate) explainedByExitCode() bool {
+	exit, printed := c.printedExit()
+	return printed && c.priority == priorityAftermath && exitcode.Of(exit).Cause != ""
+}
+
 // readExitCode lets the table of exit codes speak for a line that only gives one.
 func (c *candidate) readExitCode() {
 	exit, printed := c.printedExit()

@@ -139,11 +139,13 @@ func (a *assessment) checkWitness(witness *candidate) {
 }
 
 // refine lets c decide in place of a catch-all that it explains: the errno in
-// an exception's message, the text under a heading, or the failed start that a
-// library's error led to.
+// an exception's message, the text under a heading, the failed start that a
+// library's error led to, or the exit code of a workflow's task.
 func (a *assessment) refine(c *candidate) {
 	for _, other := range a.candidates {
 		switch {
+		case other.is(model.RoleAftermath) && other.cause == model.CauseAppError && other.rule.Context.Heads() && c.explainedByExitCode():
+			other.priority = min(other.priority, priorityUnexplained)
 		case !other.rule.General || c.vague() || !c.is(model.RoleCause):
 		case other.vague() && c.sameLine(other) && c.priority < other.priority:
 			c.priority, c.recovered = other.priority, other.recovered
