@@ -28,8 +28,8 @@ type controllerSource struct {
 	collector *Collector
 	cluster   string
 
-	visibility                           visibility
-	jobsAsked, nodesAsked, topologyAsked timer
+	visibility                                         visibility
+	jobsAsked, waitingAsked, nodesAsked, topologyAsked timer
 	// These were last emitted.
 	maintenance []model.Maintenance
 	topology    model.Topology
@@ -41,34 +41,15 @@ func (s *controllerSource) Poll(ctx context.Context, poll model.Poll) (model.Pro
 	progress := model.Progress{Backfilled: 1, Blind: s.visibility.reason}
 	// One part may be refused while the others work, but a controller that is down need be asked only once.
 	var failures []error
-	for _, part := range []func(context.Context, model.Poll) error{s.pollJobs, s.pollNodes, s.pollTopology} {
+	for _, part := range []func(context.Context, model.Poll) error{s.pollNodes, s.pollJobs, s.pollTopology} {
 		if err := part(ctx, poll); unreachable(err) {
-			return progress, err
+			return progress, s.queueFailed(poll, err)
 		} else if err != nil {
 			failures = append(failures, err)
 		}
 	}
 	progress.Blind = s.visibility.update(ctx, poll.Now, s.collector.hiddenInController)
 	return progress, errors.Join(failures...)
-}
-
-func (s *controllerSource) pollJobs(ctx context.Context, poll model.Poll) error {
-	if !s.jobsAsked.due(poll.Now) {
-		return nil
-	}
-	skipped := skipList{command: "squeue"}
-	jobs, err := s.collector.queue(ctx, []string{"--states=" + startedStates}, &skipped)
-	if err != nil {
-		return err
-	}
-	live := &model.LiveJobs{At: poll.Now.UTC().Truncate(time.Second)}
-	for _, job := range jobs {
-		if job.Ran() && !job.Start.IsZero() {
-			live.Attempts = append(live.Attempts, job.Attempt(s.cluster))
-		}
-	}
-	s.jobsAsked.wait(poll.Now, min(time.Duration(len(jobs))*pausePerJob, longestPause))
-	return poll.Emit(model.Facts{Live: live, Skipped: skipped.items})
 }
 
 func (s *controllerSource) pollNodes(ctx context.Context, poll model.Poll) error {
@@ -91,7 +72,9 @@ func (s *controllerSource) pollNodes(ctx context.Context, poll model.Poll) error
 		return err
 	}
 	s.maintenance = begun
-	s.nodesAsked.wait(poll.Now, min(time.Duration(len(nodes))*pausePerNode, longestPause))
+	pause := min(time.Duration(len(nodes))*pausePerNode, longestPause)
+	s.nodesAsked.wait(poll.Now, pause)
+	s.collector.waiting.keepNodes(facts.Nodes.Nodes, pause)
 	return reservationErr
 }
 

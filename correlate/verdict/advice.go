@@ -23,7 +23,11 @@ func (a *analysis) nextSteps(d *diagnosis) []model.Advice {
 	switch {
 	case !a.attempt.Finished():
 		if d.cause != model.CauseNone || d.incident != nil {
-			return append([]model.Advice{{Text: "Check whether it still makes progress. If not, cancel it: it is using up its allocation."}}, d.advice...)
+			check := model.Advice{Text: "Check whether it still makes progress. If not, cancel it: it is using up its allocation."}
+			if dialect, ok := a.Dialect.(model.QueueDialect); ok {
+				check.Command = dialect.Cancel(a.attempt.Job)
+			}
+			return append([]model.Advice{check}, d.advice...)
 		}
 		return d.advice
 	case d.cause == model.CauseNone:

@@ -24,8 +24,9 @@ type diagnosis struct {
 	evidence []model.Evidence
 	advice   []model.Advice
 
-	maintenance bool            // planned work excuses it
-	incident    *model.Incident // that revised it
+	stopped     model.DelayReason // set if the job runs, but has stopped
+	maintenance bool              // planned work excuses it
+	incident    *model.Incident   // that revised it
 }
 
 func diagnose(cause model.Cause, confidence model.Confidence, summary string) *diagnosis {

@@ -34,6 +34,9 @@ func (a *analysis) evidence(d *diagnosis) []model.Evidence {
 	if !a.attempt.Finished() && !a.LastOutput.IsZero() {
 		list = append(list, model.Evidence{Time: a.LastOutput, Source: model.SourceOutput, Text: "its output last grew"})
 	}
+	if !a.attempt.Finished() || a.stoppedUntilEnd() {
+		list = append(list, a.progressEvidence()...)
+	}
 	if a.step != nil {
 		list = append(list, a.stepEvidence())
 	}
@@ -159,6 +162,9 @@ func (a *analysis) unchecked() []model.Unchecked {
 	}
 	if a.Output == nil {
 		return list
+	}
+	if why := a.rhythm().NoSample; why != "" && !a.attempt.Finished() {
+		list = append(list, model.Unchecked{Source: model.SourceUsage, Reason: why})
 	}
 	for _, missing := range reading.Unchecked(*a.Output) {
 		if !slices.Contains(list, missing) {

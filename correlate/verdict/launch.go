@@ -50,7 +50,7 @@ func setupFailure() *diagnosis {
 // launchFailure explains an attempt that the system could not start, or is nil.
 // A failed prolog is recorded as root's cancellation, or as a requeue.
 func (a *analysis) launchFailure() *diagnosis {
-	stated := a.attempt.Ending == model.EndingLaunchFailed
+	stated := a.attempt.Ending == model.EndingLaunchFailed || a.attempt.HeldAfterLaunch
 	if !stated && !a.endedAtLaunch() {
 		return nil
 	}

@@ -38,27 +38,27 @@ func (a *analysis) success() *diagnosis {
 	return d
 }
 
-// unfinished says what is known so far. Silence is no evidence: many jobs print little.
+// unfinished says what is known so far.
 func (a *analysis) unfinished() *diagnosis {
 	if a.attempt.Start.IsZero() {
 		return diagnose(model.CauseNone, model.ConfidenceHigh, "it has not started yet")
 	}
+	if a.attempt.Suspended {
+		return diagnose(model.CauseNone, model.ConfidenceHigh, "it is suspended, by an admin or for a job of higher priority, and goes on when it is resumed")
+	}
 	if a.outputShowsCause() && canHang(a.reading.Cause) {
-		return stillRunning(a.fromOutput())
+		return a.stoppedAfter(a.fromOutput())
 	}
 	dead := a.eventsWhere(func(e *model.NodeEvent) bool {
 		return died(e) && e.Start.After(a.attempt.Start) && e.End.IsZero()
 	})
 	if len(dead) > 0 {
-		return stillRunning(deadNodes(dead))
+		return a.stoppedAfter(deadNodes(dead))
 	}
-	if len(a.logs) > 0 {
+	if len(a.logs) > 0 && !outputStopped(a.rhythm()) {
 		return diagnose(model.CauseNone, model.ConfidenceLow, "it has not ended, but its nodes have logged errors that may concern it")
 	}
-	if !a.outputRead {
-		return diagnose(model.CauseNone, model.ConfidenceLow, "it has not ended, and no failure is known")
-	}
-	return diagnose(model.CauseNone, model.ConfidenceMedium, "it has not ended, and shows no failure so far")
+	return a.progress()
 }
 
 func stillRunning(d *diagnosis) *diagnosis {

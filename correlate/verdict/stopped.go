@@ -1,6 +1,9 @@
 package verdict
 
-import "inquest/internal/model"
+import (
+	"inquest/internal/human"
+	"inquest/internal/model"
+)
 
 // stoppedOrStuck weighs a time limit or a cancellation against what came
 // before it: a job that broke may hang until something ends it.
@@ -10,6 +13,10 @@ func (a *analysis) stoppedOrStuck(stopped *diagnosis, until string) *diagnosis {
 	}
 	d := a.stuck()
 	if d == nil {
+		if a.outputShowsCause() && canHang(a.reading.Cause) && a.attempt.Ending == model.EndingTimeLimit {
+			stopped.confidence = atMostMedium(stopped.confidence)
+			stopped.advise("Its output also holds an error. Check that it worked on after that before you ask for more time.", "")
+		}
 		return stopped
 	}
 	d = a.weighDrains(a.weighNodeLogs(d))
@@ -29,7 +36,7 @@ func (a *analysis) stuck() *diagnosis {
 	if d := a.stuckOnDeadNode(); d != nil {
 		return d
 	}
-	if a.outputShowsCause() && a.precededStop() && canHang(a.reading.Cause) {
+	if a.outputShowsCause() && a.precededStop() && (a.errorCanHang() || canHang(a.reading.Cause) && a.stoppedUntilEnd()) {
 		d := a.fromJob()
 		if a.step == nil {
 			d.confidence = atMostMedium(d.confidence) // it may have worked on in silence
@@ -40,7 +47,16 @@ func (a *analysis) stuck() *diagnosis {
 	if a.stepFaulted() && (!a.outputRead || a.outputShowsCrash()) {
 		return a.fromJob()
 	}
-	return a.stuckOnLoggedKill()
+	if d := a.stuckOnLoggedKill(); d != nil || !a.stoppedUntilEnd() {
+		return d
+	}
+	return diagnose(model.CauseHang, model.ConfidenceMedium, "its steady output stopped "+human.Duration(a.attempt.End.Sub(a.rhythm().Last))+" before its end")
+}
+
+// stoppedUntilEnd reports whether the job was seen to have stopped, and not long before it ended.
+func (a *analysis) stoppedUntilEnd() bool {
+	r := a.rhythm()
+	return outputStopped(r) && a.attempt.End.Sub(r.Checked) <= r.Silence()/3+slack
 }
 
 // outputShowsCrash reports whether the output shows a crash, however faintly, with no progress after it.
@@ -53,10 +69,10 @@ func (a *analysis) carriedOn() bool {
 }
 
 // precededStop reports whether the output's cause came before the scheduler's
-// signal, as far as its time is known.
+// signal, and long enough to speak of a hang, as far as its time is known.
 func (a *analysis) precededStop() bool {
 	at := a.plausible(a.reading.Decisive.Time)
-	return at.IsZero() || at.Before(a.attempt.End)
+	return at.IsZero() || at.Before(a.attempt.End.Add(-min(slack, a.attempt.RunTime()/10)))
 }
 
 // canHang reports whether a failure of that kind leaves jobs stuck. A script

@@ -54,7 +54,7 @@ func (p *Pipeline) storeFacts(ctx context.Context, source string, facts model.Fa
 		b := batch{Pipeline: p, tx: tx, source: source, facts: &facts, last: last}
 		last = snapshots{}
 		for _, step := range []func(context.Context) error{
-			b.cover, b.putLive, b.matchLogged, b.putAttempts, b.putJobEvents, b.putNodes, b.putNodeEvents, b.putMaintenance, b.putTopology,
+			b.cover, b.putLive, b.matchLogged, b.putAttempts, b.putJobEvents, b.putQueue, b.putNodes, b.putNodeEvents, b.putMaintenance, b.putTopology,
 			b.putNodeLogs, b.putSignals, b.putCursor,
 		} {
 			if err := step(ctx); err != nil {

@@ -35,6 +35,8 @@ type Options struct {
 	Live bool
 	// Settle is how long after it is stored an attempt is counted.
 	Settle time.Duration
+	// StoppedAfter is the least silence after which a running job can count as stopped. With 0, none does.
+	StoppedAfter time.Duration
 	// CountFrom is when the process began: no attempt that ended before is counted.
 	CountFrom time.Time
 	Now       func() time.Time

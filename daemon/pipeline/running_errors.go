@@ -25,7 +25,7 @@ func (p *Pipeline) storeTails(ctx context.Context, tails []tail) error {
 	if i := slices.IndexFunc(tails, func(t tail) bool { return t.err != nil }); i >= 0 {
 		return tails[i].err
 	}
-	if tails = slices.DeleteFunc(slices.Clone(tails), func(l tail) bool { return !l.changed() }); len(tails) == 0 {
+	if tails = slices.DeleteFunc(slices.Clone(tails), func(l tail) bool { return !l.changed() && !l.rhythmChanged() }); len(tails) == 0 {
 		return nil
 	}
 	ids := make([]model.AttemptID, len(tails))
@@ -38,6 +38,7 @@ func (p *Pipeline) storeTails(ctx context.Context, tails []tail) error {
 			return err
 		}
 		var troubled []*model.Attempt
+		var stored []tail
 		for _, l := range tails {
 			if slices.ContainsFunc(ended, func(e store.Entry) bool { return e.Attempt.ID == l.attempt.ID }) {
 				continue // its whole output is read now
@@ -45,11 +46,14 @@ func (p *Pipeline) storeTails(ctx context.Context, tails []tail) error {
 			if err := tx.PutOutput(ctx, l.attempt.ID, &l.output); err != nil {
 				return err
 			}
-			if p.mentionsFabric(&l.output) {
+			if stored = append(stored, l); l.changed() && l.attempt.NodeCount > 1 && p.mentionsFabric(&l.output) {
 				troubled = append(troubled, l.attempt)
 			}
 		}
-		return p.putRunningErrors(ctx, tx, troubled)
+		if err := p.putRunningErrors(ctx, tx, troubled); err != nil {
+			return err
+		}
+		return p.listStopped(ctx, tx, stored)
 	})
 }
 

@@ -45,7 +45,7 @@ var plainReasons = map[string]model.DelayReason{
 	"JobHeldUser": model.DelayUserHold, "job requeued in held state": model.DelayUserHold, "JobHeldAdmin": model.DelayAdminHold,
 
 	"launch failed requeued held": model.DelayLaunchFailed, "launch failure limit exceeded requeued held": model.DelayLaunchFailed,
-	"user env retrieval failed requeued held": model.DelayLaunchFailed, "JobHoldMaxRequeue": model.DelayLaunchFailed,
+	"JobHoldMaxRequeue": model.DelayLaunchFailed,
 
 	"InvalidAccount": model.DelayNotAllowed, "InvalidQOS": model.DelayNotAllowed,
 	"ReservationDeleted": model.DelayNotAllowed, "ReservationInvalid": model.DelayNotAllowed,
@@ -63,6 +63,8 @@ func (e *Explainer) Explain(r *Row) model.Wait {
 		return model.Wait{Reason: model.DelayDependencyFailed}
 	case "PartitionDown", "PartitionInactive", "PartitionTimeLimit", "PartitionNodeLimit", "PartitionConfig", "MaxMemPerLimit", "BadConstraints":
 		return e.refusedByPartition(r)
+	case "user env retrieval failed requeued held":
+		return model.Wait{Reason: model.DelayLaunchFailed, Unchecked: "either the node or the owner's login scripts kept Slurm from reading the environment"}
 	case "Reservation":
 		return e.awaitsReservation(r)
 	}
