@@ -30,6 +30,9 @@ func (d *Daemon) newWatcher(plan *Plan, watch Watch) *watcher {
 	w := &watcher{Watch: watch, daemon: d, config: plan.Config, log: d.log.With("cluster", name), counters: d.countersOf(name)}
 	w.counters.ExpectStates(watch.States...)
 	w.Pipeline.Live, w.Pipeline.CountFrom, w.Pipeline.Settle, w.Pipeline.Log = true, d.began, plan.Config.Settle.Std(), w.log
+	if queue, ok := w.Pipeline.Finder.(model.QueueFinder); ok {
+		w.Pipeline.Examiner.UseQueue(name, queue)
+	}
 	w.Pipeline.StoppedAfter = plan.Config.JobOutput.StoppedAfter.Std()
 	if w.Pipeline.Now == nil {
 		w.Pipeline.Now = time.Now

@@ -17,9 +17,9 @@ import (
 const shownJobs = 50
 
 type jobsFlags struct {
-	all, csv bool
-	limit    int
-	filters  jobFilters
+	all, csv, stuck bool
+	limit           int
+	filters         jobFilters
 }
 
 func (a *app) jobsCommand() *cobra.Command {
@@ -27,11 +27,12 @@ func (a *app) jobsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "jobs",
 		Short:   "List the jobs that went wrong in the last day",
-		Example: "  inquest jobs --blame system --since 7d\n  inquest jobs --all --user alice --json",
+		Example: "  inquest jobs --blame system --since 7d\n  inquest jobs --all --user alice --json\n  inquest jobs --stuck",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.jobs(cmd.Context(), flags) },
 	}
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list everything stored, of any age and ending")
+	cmd.Flags().BoolVar(&flags.stuck, "stuck", false, "list instead the jobs that are blocked or have stopped now, by reason")
 	cmd.Flags().BoolVar(&flags.csv, "csv", false, "print CSV, for a spreadsheet")
 	cmd.Flags().IntVar(&flags.limit, "limit", 0, fmt.Sprintf("list the newest `N` (default %d; no limit with --all, --csv or --json)", shownJobs))
 	flags.filters = newJobFilters(cmd, "")
@@ -47,15 +48,18 @@ func completeFrom[T ~string](choices []T) cobra.CompletionFunc {
 }
 
 func (a *app) jobs(ctx context.Context, flags jobsFlags) error {
-	params, err := flags.filters.params(a.params(), flags.all)
-	if err != nil {
-		return err
-	}
 	if flags.limit < 0 {
 		return usagef("--limit cannot be negative")
 	}
 	if flags.csv && a.flags.json {
 		return usagef("choose one of --csv and --json")
+	}
+	if flags.stuck || *flags.filters["cause"] == string(model.CauseBlocked) {
+		return a.stuckJobs(ctx, flags)
+	}
+	params, err := flags.filters.params(a.params(), flags.all)
+	if err != nil {
+		return err
 	}
 	conn, err := a.connect(ctx)
 	if err != nil {

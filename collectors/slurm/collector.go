@@ -26,6 +26,9 @@ import (
 
 // Collector is one Slurm cluster. It is safe for concurrent use.
 type Collector struct {
+	// IsMaintenance, if set before the first use, knows the site's drain reasons for planned work.
+	IsMaintenance func(reason string) bool
+
 	settings config.Slurm
 	runner   command.Runner
 	uid      int

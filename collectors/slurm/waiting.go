@@ -81,6 +81,11 @@ func (c *Collector) explainer(ctx context.Context, now time.Time) *pending.Expla
 		Nodes: func() (*pending.Nodes, error) {
 			return s.nodes.get(func() (*pending.Nodes, time.Duration, error) {
 				nodes, err := c.nodes(ctx, "", &skipList{})
+				for i := range nodes {
+					if node := &nodes[i]; node.Availability != model.NodeDown && c.IsMaintenance != nil && c.IsMaintenance(node.Reason) {
+						node.Class = model.ReasonMaintenance
+					}
+				}
 				return pending.IndexNodes(nodes), min(time.Duration(len(nodes))*pausePerNode, longestPause), err
 			})
 		},

@@ -14,6 +14,8 @@ func (a *API) verdictRoutes() []Route {
 		route(a, http.MethodGet, Prefix+"/verdicts/{id}", a.getVerdict),
 		route(a, http.MethodGet, Prefix+"/totals", a.getTotals),
 		route(a, http.MethodGet, Prefix+"/jobs/{job}", a.getJob),
+		route(a, http.MethodGet, Prefix+"/stuck", a.listStuck),
+		route(a, http.MethodGet, Prefix+"/stuck/totals", a.getStuckTotals),
 		route(a, http.MethodGet, InternalPrefix+"/verdicts/{id}/output", a.getOutputRequest),
 		route(a, http.MethodPost, InternalPrefix+"/verdicts/{id}/output", a.judgeWithOutput),
 	}

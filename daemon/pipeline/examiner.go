@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"inquest/correlate/verdict"
@@ -16,6 +17,8 @@ import (
 type Examiner struct {
 	Rules    model.RuleBook
 	Dialects map[model.Scheduler]model.Dialect
+
+	queues sync.Map // of *liveQueue, by the cluster's name
 }
 
 // earlierRuns is how many of a job's earlier runs its advice draws on.

@@ -17,6 +17,7 @@ type member struct {
 	store.Run
 	cluster *store.Cluster
 	live    *model.Attempt
+	waits   *waits
 }
 
 // Job returns the verdict on each attempt of a job, or of an array's tasks, in
@@ -47,14 +48,21 @@ func (s *Service) visibleMembers(ctx context.Context, name string, job JobID) (c
 	if clusters, err = s.Clusters(ctx, name); err != nil {
 		return nil, nil, err
 	}
+	var unasked string
 	for _, cluster := range clusters {
 		found, err := membersOf(ctx, cluster, job)
 		if err != nil {
 			return nil, nil, err
 		}
-		members = append(members, found...)
+		found, why, err := s.withWaiting(ctx, cluster, job, found)
+		if err != nil {
+			return nil, nil, err
+		}
+		members, unasked = append(members, found...), cmp.Or(unasked, why)
 	}
-	if len(members) == 0 {
+	if len(members) == 0 && unasked != "" {
+		return nil, nil, Refuse(NotFound, "no job %s is known, and it is not known whether it waits: %s", job, unasked)
+	} else if len(members) == 0 {
 		statuses, err := s.Status(ctx, name)
 		return nil, nil, cmp.Or(err, Refuse(NotFound, "no job %s is known in %s: it has not started, or `retention` has removed it", job, DescribeStored(statuses, time.UTC)))
 	}
@@ -105,7 +113,7 @@ func rowsOf(ctx context.Context, clusters []*store.Cluster, members []member) ([
 	for _, cluster := range clusters {
 		var ids []model.AttemptID
 		for _, m := range members {
-			if m.cluster == cluster && m.live == nil {
+			if m.cluster == cluster && m.live == nil && m.waits == nil {
 				ids = append(ids, m.ID)
 			}
 		}
@@ -123,6 +131,8 @@ func rowsOf(ctx context.Context, clusters []*store.Cluster, members []member) ([
 			rows = append(rows, row{Entry: entry, cluster: m.cluster})
 		} else if m.live != nil {
 			rows = append(rows, liveRow(m.cluster, m.live))
+		} else if m.waits != nil {
+			rows = append(rows, waitingRow(m.cluster, m.waits))
 		}
 	}
 	return rows, nil

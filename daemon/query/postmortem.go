@@ -29,6 +29,9 @@ func (s *Service) PostMortem(ctx context.Context, id model.AttemptID) (PostMorte
 		return PostMortem{}, err
 	}
 	verdicts, verdictErr := s.verdictsOf(ctx, []row{found})
+	if found.waits != nil && verdictErr == nil {
+		return PostMortem{Verdict: verdicts[0], Attempt: found.Attempt}, nil
+	}
 	cases, casesErr := s.Examiner.Cases(ctx, &found.cluster.View, []*model.Attempt{&found.Attempt})
 	if err := cmp.Or(verdictErr, casesErr); err != nil {
 		return PostMortem{}, err

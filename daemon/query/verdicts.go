@@ -19,6 +19,8 @@ type row struct {
 	cluster *store.Cluster
 	// live marks an attempt that accounting has not delivered.
 	live bool
+	// waits is set for one that is yet to start.
+	waits *waits
 }
 
 func liveRow(cluster *store.Cluster, a *model.Attempt) row {
@@ -103,12 +105,23 @@ func parsePosition(text string) (store.Position, error) {
 // verdictsOf returns each row's verdict. A row that has none stored is judged now.
 func (s *Service) verdictsOf(ctx context.Context, rows []row) ([]model.Verdict, error) {
 	verdicts := make([]model.Verdict, len(rows))
-	unjudged := map[*store.Cluster][]int{}
+	unjudged, waiting := map[*store.Cluster][]int{}, map[*store.Cluster][]int{}
 	for i := range rows {
 		if rows[i].Verdict != nil {
 			verdicts[i] = *rows[i].Verdict
+		} else if rows[i].waits != nil {
+			waiting[rows[i].cluster] = append(waiting[rows[i].cluster], i)
 		} else {
 			unjudged[rows[i].cluster] = append(unjudged[rows[i].cluster], i)
+		}
+	}
+	for cluster, places := range waiting {
+		judge, err := s.newWaitJudge(ctx, cluster)
+		for i := 0; i < len(places) && err == nil; i++ {
+			verdicts[places[i]], err = judge.verdict(ctx, rows[places[i]].waits)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	for cluster, places := range unjudged {
@@ -155,8 +168,10 @@ func (s *Service) lookUp(ctx context.Context, id model.AttemptID) (row, error) {
 		return row{Entry: entry, cluster: cluster}, err
 	}
 	live, liveErr := cluster.Live(ctx, []model.AttemptID{id})
-	if live[id] == nil {
-		return row{}, errors.Join(liveErr, err)
+	if liveErr != nil {
+		return row{}, liveErr
+	} else if live[id] == nil {
+		return s.lookUpWaiting(ctx, cluster, id)
 	}
 	return liveRow(cluster, live[id]), nil
 }

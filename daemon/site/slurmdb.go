@@ -2,6 +2,8 @@ package site
 
 import (
 	"context"
+	"regexp"
+	"slices"
 
 	"inquest/collectors/slurm"
 	"inquest/collectors/slurmdb"
@@ -11,6 +13,9 @@ import (
 // slurmCollector reads slurmdbd's tables if the config says where they are, and calls sacct otherwise.
 func (s *Site) slurmCollector() (collector, error) {
 	commands := slurm.New(s.Config.Slurm, s.Runner)
+	commands.IsMaintenance = func(reason string) bool {
+		return slices.ContainsFunc(s.Config.Maintenance.Reasons, func(pattern *regexp.Regexp) bool { return pattern.MatchString(reason) })
+	}
 	if s.Config.SlurmDB.URL == "" {
 		return commands, nil
 	}

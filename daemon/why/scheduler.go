@@ -49,7 +49,7 @@ func (e *Explainer) postMortemFromScheduler(ctx context.Context, job string, dae
 	}
 	verdicts, err := e.postMortem(ctx, conn, job, unchecked)
 	if client.HasStatus(err, http.StatusNotFound) {
-		err = cmp.Or(failures, fmt.Errorf("the scheduler knows of no job %s that has started", job))
+		err = cmp.Or(failures, fmt.Errorf("the scheduler knows of no job %s", job))
 	}
 	return verdicts, err
 }
@@ -75,10 +75,18 @@ func (e *Explainer) judgeOneJob(ctx context.Context, s *store.Store, from site.S
 		return nil, err
 	}
 	options.Finder = from.Finder(name)
-	facts, unchecked, err := options.Finder.FindJob(ctx, id.String())
-	if err != nil || len(facts.Attempts) == 0 && (facts.Live == nil || len(facts.Live.Attempts) == 0) {
-		return nil, err
+	facts, unchecked, err := findJob(ctx, options.Finder, id.String())
+	waiting, waitErr := findWaiting(ctx, options.Finder, id.String(), facts)
+	if len(facts.Attempts)+len(facts.Live.Attempts)+len(waiting) == 0 {
+		return nil, cmp.Or(err, waitErr)
 	}
+	if err != nil {
+		unchecked = append(unchecked, model.Unchecked{Source: model.SourceAccounting, Reason: err.Error()})
+	} else if waitErr != nil {
+		unchecked = append(unchecked, model.Unchecked{Source: model.SourceQueue, Reason: waitErr.Error()})
+	}
+	options.Examiner.UseQueue(name, waiting)
+	facts.Queue = waiting.queue()
 	cluster, err := s.Register(ctx, name, from.Kind)
 	if err != nil {
 		return nil, err
@@ -91,8 +99,10 @@ func (e *Explainer) judgeOneJob(ctx context.Context, s *store.Store, from site.S
 	); err != nil {
 		return nil, err
 	}
-	if _, err := p.Ingest(ctx, string(from.Kind), facts); err != nil {
-		return nil, err
+	for _, batch := range append(waiting.dependencies(ctx, options.Finder), facts) {
+		if _, err := p.Ingest(ctx, string(from.Kind), batch); err != nil {
+			return nil, err
+		}
 	}
 	return unchecked, p.Drain(ctx)
 }

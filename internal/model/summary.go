@@ -42,7 +42,7 @@ type NodeCount struct {
 func Summarize(verdicts []Verdict) Summary {
 	summary := Summary{Attempts: len(verdicts), Causes: countCauses(verdicts), Nodes: recurringNodes(verdicts)}
 	for _, group := range summary.Causes {
-		if group.Cause != CauseNone {
+		if group.Cause.Failure() {
 			summary.Failed += group.Count
 		}
 	}

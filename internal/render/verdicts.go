@@ -42,6 +42,11 @@ func Verdicts(w io.Writer, verdicts []model.Verdict, zone *time.Location) error 
 			p.line("Shown in full: %d of %d. Ask about one by its id, or use --json for all.", len(shown), summary.Failed)
 		}
 	}
+	// Whatever else is summed up, the job's present wait is what its owner asks about.
+	delayed := func(v model.Verdict) bool { return v.Delay != nil }
+	if i := slices.IndexFunc(verdicts, delayed); i >= 0 && !slices.ContainsFunc(shown, delayed) {
+		shown = append(slices.Clip(shown), verdicts[i])
+	}
 	for i := range shown {
 		if p.text.Len() > 0 {
 			p.gap()
@@ -122,6 +127,7 @@ func (p *page) verdict(v *model.Verdict, numbered bool) {
 	}
 	p.line("%s", title)
 	p.finding(&v.Judgement)
+	p.delay(v.Delay)
 	for _, file := range quotedFiles(v.Evidence) {
 		p.line("Output  %s", file)
 	}

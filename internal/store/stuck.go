@@ -107,22 +107,23 @@ func (v *View) StuckRows(ctx context.Context) ([]StuckRow, error) {
 	}, "SELECT attempt, reason, user_name, since, tasks, nodes, gpus, permille, digest FROM stuck_jobs WHERE cluster = ? ORDER BY attempt", v.key)
 }
 
-// StuckTotals sums up the jobs of one user, or for "" of all, by reason.
-func (v *View) StuckTotals(ctx context.Context, user string, now time.Time) (map[model.DelayReason]model.Holding, model.Queue, error) {
+// StuckTotals sums up the jobs by reason. It leaves out the reasons of blocked jobs while the queue is not known.
+func (v *View) StuckTotals(ctx context.Context, now time.Time) (map[model.DelayReason]model.Holding, error) {
 	queue, queueErr := v.Queue(ctx)
 	rows, rowsErr := v.StuckRows(ctx)
 	totals := map[model.DelayReason]model.Holding{}
-	if user == "" {
-		maps.Copy(totals, queue.Unlisted)
+	for _, reason := range model.StuckReasons() {
+		if reason.Stopped() || queue.Doubt(now) == "" {
+			totals[reason] = queue.Unlisted[reason]
+		}
 	}
 	for _, row := range rows {
-		if user == "" || row.User == user {
-			sum := totals[row.Reason]
+		if sum, known := totals[row.Reason]; known {
 			sum.Add(row.Holding(now))
 			totals[row.Reason] = sum
 		}
 	}
-	return totals, queue, cmp.Or(queueErr, rowsErr)
+	return totals, cmp.Or(queueErr, rowsErr)
 }
 
 // Stuck returns those of the jobs that are blocked or stopped.
