@@ -131,8 +131,13 @@ func (a *analysis) progressEvidence() (list []model.Evidence) {
 	return list
 }
 
-// delay is the part of the verdict for a job that has stopped, or nil.
-func (a *analysis) delay(d *diagnosis) *model.Delay {
+// Stopped returns the part of the verdict that a running job has if it has stopped, and otherwise nil.
+func (j Judge) Stopped(c *Case) *model.Delay {
+	if c.Attempt.Finished() || c.Output == nil || c.Output.Rhythm == nil {
+		return nil
+	}
+	a := j.analyze(c)
+	d := a.unfinished()
 	if d.stopped == "" {
 		return nil
 	}

@@ -56,6 +56,7 @@ func Incident(to io.Writer, i *query.Incident, all bool, zone *time.Location) er
 		fmt.Fprintln(w, " ", safetext.Printable("job "+line.Job+"  "+line.Text))
 	}
 	printRunning(w, i, all)
+	printHeld(w, &i.Held)
 	printVictims(w, i, all)
 	if len(i.Actions) > 0 {
 		fmt.Fprintln(w, "\nActions by admins")
@@ -95,6 +96,15 @@ func incidentCost(i *model.Incident) string {
 		cost += " and " + human.Hours(i.GPUHoursLost) + " GPU-hours"
 	}
 	return cost
+}
+
+func printHeld(w textWriter, held *query.Held) {
+	if held.HeldCount > 0 {
+		fmt.Fprintf(w, "\nHeld after failed launches: %s\n", human.Count(held.HeldCount, "job"))
+	}
+	if held.ReleaseCommand != "" {
+		fmt.Fprintf(w, "  Release them once the nodes are out of service or repaired.\n      %s\n", safetext.Printable(held.ReleaseCommand))
+	}
 }
 
 func printRunning(w textWriter, i *query.Incident, all bool) {

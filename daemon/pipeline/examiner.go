@@ -28,6 +28,7 @@ const earlierRuns = 10
 func (e *Examiner) Verdict(ctx context.Context, v *store.View, c *verdict.Case) (model.Verdict, model.Symptom, error) {
 	judge := verdict.Judge{Rules: e.Rules, Dialect: e.Dialects[c.Attempt.Scheduler]}
 	verdict, symptom := judge.Verdict(c)
+	verdict.Delay = judge.Stopped(c)
 	// Only these two causes need the earlier runs, so the others are spared the query.
 	if symptom.Cause != model.CauseMemoryLimit && symptom.Cause != model.CauseTimeLimit {
 		return verdict, symptom, nil

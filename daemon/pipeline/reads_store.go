@@ -49,6 +49,9 @@ func (p *Pipeline) storeReads(ctx context.Context, tx *store.Tx, finished []fini
 			continue
 		}
 		read.output.Ambiguous = nil // another job's paths have no place in this one's record
+		if followed := earlier[a.ID]; followed != nil {
+			read.output.Rhythm = followed.Rhythm
+		}
 		if err := tx.PutOutput(ctx, a.ID, &read.output); err != nil {
 			return err
 		}

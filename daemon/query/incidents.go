@@ -20,6 +20,7 @@ import (
 type Incident struct {
 	model.Incident
 	Exposure
+	Held
 	// Drains, ErrorLines and Advice are given for a single incident, not in lists.
 	Drains     []model.Drain  `json:"drains,omitempty"`
 	ErrorLines []ErrorLine    `json:"error_lines,omitempty"`
@@ -150,11 +151,14 @@ type incidentViewer struct {
 	cluster *store.Cluster
 	caller  access.Caller
 	now     time.Time
-	running []model.Attempt // nil until they are needed
+	dialect model.Dialect
+	// These are nil until they are needed.
+	running  []model.Attempt
+	heldJobs []model.DelayedJob
 }
 
 func (s *Service) incidentViewer(ctx context.Context, cluster *store.Cluster) *incidentViewer {
-	return &incidentViewer{cluster: cluster, caller: access.CallerOf(ctx), now: s.Now()}
+	return &incidentViewer{cluster: cluster, caller: access.CallerOf(ctx), now: s.Now(), dialect: s.Examiner.Dialects[cluster.Scheduler()]}
 }
 
 func (v *incidentViewer) complete(ctx context.Context, incident *Incident) error {
@@ -163,6 +167,9 @@ func (v *incidentViewer) complete(ctx context.Context, incident *Incident) error
 		return err
 	}
 	if incident.Exposure, err = v.exposure(ctx, &incident.Incident, victims); err != nil {
+		return err
+	}
+	if incident.Held, err = v.held(ctx, &incident.Incident, victims); err != nil {
 		return err
 	}
 	incident.List(slices.DeleteFunc(victims, func(victim model.Victim) bool { return !v.caller.Sees(victim.User.Name) }))

@@ -37,6 +37,7 @@ func (s *site) functions() template.FuncMap {
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 
 		"cause": causeName, "blame": render.Blame, "cut": render.Cut, "base": path.Base, "capital": capital, "sentence": sentence,
+		"delayTitle": render.DelayTitle, "holding": render.Holding, "outlook": func(d *model.Delay) string { return render.Outlook(d, s.Zone) },
 		"incidentTitle": incidentTitle,
 		"noun":          func(n int, singular string) string { return english.PluralWord(n, singular, "") },
 		"nodeCount":     func(list string) int { return len(hostlist.Names(list)) },

@@ -30,7 +30,8 @@ type overviewPage struct {
 	Planned      int
 	Sources      []sourceRow
 	// Own are the reader's latest failures, if they may see no one else's.
-	Own verdictList
+	Own   verdictList
+	Stuck query.StuckTotals
 
 	Ranges       []link
 	Since, Until time.Time
@@ -72,6 +73,9 @@ func (s *site) overview(r *request) error {
 	if s.History {
 		page.Headline = headline{toneIdle, "Stored history", capital(query.DescribeStored(statuses, s.Zone)) + "."}
 	} else {
+		if page.Stuck, err = s.Service.StuckTotals(r.Context(), r.cluster, query.StuckFilter{}); err != nil {
+			return err
+		}
 		page.Problems = s.problemsOf(r, page, &present)
 		page.Headline = page.headlineOf(newest)
 	}

@@ -66,6 +66,7 @@ func (s *site) pages() http.Handler {
 	for pattern, serve := range map[string]func(*request) error{
 		"GET /{$}":                       s.overview,
 		"GET /jobs":                      s.jobs,
+		"GET /stuck":                     s.stuck,
 		"GET /jobs.csv":                  s.jobsCSV,
 		"GET /jobs/{id}":                 s.job,
 		"POST /jobs/{id}":                s.overrule,
