@@ -53,6 +53,7 @@ func TestProgress(t *testing.T) {
 
 func TestWaiting(t *testing.T) {
 	dependency := model.Wait{Reason: model.DelayDependencyFailed, Dependencies: []model.Dependency{{Job: "76", Condition: "afterok:76"}}}
+	open := model.Wait{Reason: model.DelayDependency, Dependencies: dependency.Dependencies}
 	failedBy := func(cause model.Cause) map[string]*model.Verdict {
 		return map[string]*model.Verdict{"76": {Job: "76", State: "FAILED", Judgement: model.Judgement{Cause: cause, Blame: cause.Blame()}}}
 	}
@@ -70,6 +71,8 @@ func TestWaiting(t *testing.T) {
 		{model.Wait{Reason: model.DelayNodesDown, Down: "n07", Named: true}, verdict.WaitCase{}, "blocked system false", "it asks for n07, which is out of service"},
 		{dependency, verdict.WaitCase{Dependencies: failedBy(model.CauseNodeFailure)}, "blocked system false", "job 76 is FAILED (node-failure"},
 		{dependency, verdict.WaitCase{Dependencies: failedBy(model.CauseAppError)}, "blocked user false", "app-error"},
+		{open, verdict.WaitCase{}, "none none null", "afterok:76"},
+		{open, verdict.WaitCase{Dependencies: failedBy(model.CauseBlocked)}, "none none false", "afterok:76"},
 		{dependency, verdict.WaitCase{}, "blocked unknown false", "afterok:76"},
 		{dependency, verdict.WaitCase{Doubt: "squeue fails"}, "unknown unknown null", "not known whether"},
 	} {

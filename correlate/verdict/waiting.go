@@ -41,6 +41,8 @@ func (j Judge) Waiting(c *WaitCase) model.Verdict {
 		v.Cause, v.Blame, v.Delay.ClearsByItself = model.CauseBlocked, c.blame(), new(false)
 	case job.Reason == model.DelayUserHold:
 		v.Delay.ClearsByItself = new(false)
+	case job.Reason == model.DelayDependency:
+		v.Delay.ClearsByItself = c.dependenciesClear()
 	case job.Reason == model.DelayOther:
 		v.Confidence = model.ConfidenceLow
 	case job.Reason != model.DelayMaintenance && job.Reason != model.DelaySuspended && (job.Reason != model.DelayLimit || job.Unchecked == ""):
@@ -61,6 +63,22 @@ func (j Judge) Waiting(c *WaitCase) model.Verdict {
 		v.Advice = append(v.Advice, dialect.Remedies(job)...)
 	}
 	return v
+}
+
+// dependenciesClear is false if a job that it waits for is blocked, and not known unless all of them have started.
+func (c *WaitCase) dependenciesClear() *bool {
+	clears := new(true)
+	for _, dependency := range c.Job.Dependencies {
+		if other := c.Dependencies[dependency.Job]; other != nil && other.Cause == model.CauseBlocked {
+			return new(false)
+		} else if other == nil || other.Start == nil {
+			clears = nil
+		}
+	}
+	if len(c.Job.Dependencies) == 0 {
+		return nil
+	}
+	return clears
 }
 
 func (c *WaitCase) blame() model.Blame {

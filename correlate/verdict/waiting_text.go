@@ -92,6 +92,11 @@ func forMaintenance(job *model.DelayedJob) string {
 
 func describeLimit(reason model.DelayReason, l *model.Limit) string {
 	limit := fmt.Sprintf("%s of %s is %s", l.Name, l.Owner, amountOf(l, l.Value))
+	if l.Name == "" && l.PerNode {
+		limit = fmt.Sprintf("%s has at most %s", l.Owner, amountOf(l, l.Value))
+	} else if l.Name == "" {
+		limit = fmt.Sprintf("%s has only %s", l.Owner, amountOf(l, l.Value))
+	}
 	asks := "it asks for " + amountOf(l, l.Request)
 	if l.Request == 0 && !l.Minimum {
 		asks = "it sets no bound of its own"

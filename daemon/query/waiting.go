@@ -100,9 +100,20 @@ func (j *waitJudge) dependency(ctx context.Context, text string) (*model.Verdict
 	if unusual != nil {
 		return nil, nil
 	}
-	members, err := membersOf(ctx, j.cluster, job)
-	if err != nil || len(members) == 0 {
+	j.dependencies[text] = nil // should jobs depend on each other
+	members, membersErr := membersOf(ctx, j.cluster, job)
+	stuck, stuckErr := j.cluster.StuckFamily(ctx, job.Number)
+	if err := cmp.Or(membersErr, stuckErr); err != nil {
 		return nil, err
+	}
+	for _, other := range stuck {
+		if a := &other.Attempt; other.Reason.Blocks() && (job.Suffix == "" || a.Job == text) && access.CallerOf(ctx).Sees(a.User.Name) {
+			v, err := j.verdict(ctx, &waits{DelayedJob: other})
+			return &v, err
+		}
+	}
+	if len(members) == 0 {
+		return nil, nil
 	}
 	chosen := members[len(members)-1]
 	for _, m := range members {

@@ -33,7 +33,7 @@ type Dependency struct {
 
 // Limit sets a limit against what a job asks for. Amounts of memory are in MiB, and times in minutes.
 type Limit struct {
-	Name  string `json:"name"`  // as the site's settings spell it
+	Name  string `json:"name"`  // as the site's settings spell it; empty for the owner's own size
 	Owner string `json:"owner"` // such as "QOS short" or "partition batch"
 	// Resource is what it counts: one of the constants below, or the scheduler's name for another.
 	Resource string `json:"resource"`

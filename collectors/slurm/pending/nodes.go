@@ -123,11 +123,13 @@ func (e *Explainer) someNodesDown(r *Row) model.Wait {
 	wait := model.Wait{}
 	if _, err := e.nodes(); err != nil {
 		wait.Unchecked = "the nodes could not be listed: " + err.Error()
-	} else if !strings.Contains(r.Reason, "reserved for other job") {
+	} else if strings.Contains(r.Reason, "reserved for other job") {
+		return model.Wait{Reason: model.DelayTurn}
+	} else if !given(r.RequiredNodes) {
 		wait = e.poolOf(r.Partition).down
 	}
-	if wait.Reason = model.DelayOther; wait.Down == "" && wait.Unchecked == "" {
-		wait.Reason = model.DelayTurn // the nodes are kept for other jobs
+	if wait.Reason = model.DelayOther; wait.Down == "" && wait.Unchecked == "" && !strings.Contains(r.Reason, "UnavailableNodes") {
+		wait.Reason = model.DelayTurn // the nodes are kept for a partition of higher priority
 	}
 	return wait
 }
@@ -137,7 +139,7 @@ func (e *Explainer) tooLarge(r *Row) model.Wait {
 	p := e.poolOf(r.Partition)
 	over := func(resource string, request, most int64) model.Wait {
 		return model.Wait{Reason: model.DelayTooLarge, Limit: &model.Limit{
-			Name: "the largest node", Owner: "partition " + text(r.Partition), Resource: resource, PerNode: true, Value: most, Request: request,
+			Owner: "partition " + text(r.Partition), Resource: resource, PerNode: true, Value: most, Request: request,
 		}}
 	}
 	// The least memory is for a node or for a CPU. Either must fit on one node.

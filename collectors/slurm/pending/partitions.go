@@ -56,20 +56,19 @@ func ReadPartitions(output io.Reader) (Partitions, error) {
 // refusal says why a partition cannot run a job, if its settings show that.
 func (p *Partition) refusal(name string, r *Row) model.Wait {
 	nodes := r.amount(model.ResourceNodes)
-	const size = "the size"
 	for _, limit := range [...]model.Limit{
 		{Name: "MaxTime", Resource: model.ResourceTime, Value: p.maxTime, Request: minutes(r.TimeLimit)},
-		{Name: size, Resource: model.ResourceNodes, Value: p.nodes, Request: nodes},
+		{Resource: model.ResourceNodes, Value: p.nodes, Request: nodes},
 		{Name: "MaxNodes", Resource: model.ResourceNodes, Value: p.maxNodes, Request: nodes},
 		{Name: "MinNodes", Resource: model.ResourceNodes, Value: p.minNodes, Request: max(nodes, 1), Minimum: true},
-		{Name: size, Resource: model.ResourceCPUs, Value: p.cpus, Request: r.amount(model.ResourceCPUs)},
-		{Name: size, Resource: model.ResourceMemory, Value: p.memory, Request: r.amount(model.ResourceMemory)},
-		{Name: size, Resource: model.ResourceGPUs, Value: p.gpus, Request: r.amount(model.ResourceGPUs)},
+		{Resource: model.ResourceCPUs, Value: p.cpus, Request: r.amount(model.ResourceCPUs)},
+		{Resource: model.ResourceMemory, Value: p.memory, Request: r.amount(model.ResourceMemory)},
+		{Resource: model.ResourceGPUs, Value: p.gpus, Request: r.amount(model.ResourceGPUs)},
 		{Name: "MaxMemPerNode", Resource: model.ResourceMemory, Value: p.maxNodeMemory, Request: scaled(r.MinMemory, true), PerNode: true},
 	} {
 		if limit.Value > 0 && limit.Violated() {
 			wait := model.Wait{Reason: model.DelayOverLimit, Limit: new(limit)}
-			if wait.Limit.Owner = "partition " + name; limit.Name == size {
+			if wait.Limit.Owner = "partition " + name; limit.Name == "" {
 				wait.Reason = model.DelayTooLarge
 			}
 			return wait

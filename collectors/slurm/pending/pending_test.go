@@ -68,7 +68,7 @@ func TestExplain(t *testing.T) {
 		want string
 	}{
 		{Row{Reason: "Priority"}, "turn"},
-		{Row{Reason: "Priority", MinMemory: "5000M"}, "too-large the largest node of partition batch: mem 1000/5000+0"},
+		{Row{Reason: "Priority", MinMemory: "5000M"}, "too-large of partition batch: mem 1000/5000+0"},
 		{Row{Reason: "JobHeldUser"}, "user-hold"},
 		{Row{Reason: "launch failed requeued held"}, "launch-failed"},
 		{Row{Reason: "Reservation pm was deleted", State: "RESV_DEL_HOLD"}, "not-allowed"},
@@ -91,8 +91,8 @@ func TestExplain(t *testing.T) {
 		{Row{Reason: "PartitionDown", Partition: "closed"}, "partition-closed"},
 		{Row{Reason: "PartitionDown", Partition: "closed,batch"}, "other unchecked"},
 		{Row{Reason: "PartitionTimeLimit", Partition: "closed,small", TimeLimit: "1:00:00"}, "over-limit MaxTime of partition small: time 5/60+0"},
-		{Row{Reason: "PartitionNodeLimit", TRES: "cpu=20,node=20"}, "too-large the size of partition batch: node 8/20+0"},
-		{Row{Reason: "PartitionConfig", TRES: "cpu=100,node=1"}, "too-large the size of partition batch: cpu 32/100+0"},
+		{Row{Reason: "PartitionNodeLimit", TRES: "cpu=20,node=20"}, "too-large of partition batch: node 8/20+0"},
+		{Row{Reason: "PartitionConfig", TRES: "cpu=100,node=1"}, "too-large of partition batch: cpu 32/100+0"},
 
 		{Row{Reason: unavailable, RequiredNodes: "n07"}, "nodes-down n07"},
 		{Row{Reason: unavailable, RequiredNodes: "n08"}, "maintenance n08"},
@@ -100,6 +100,7 @@ func TestExplain(t *testing.T) {
 		{Row{Reason: unavailable, TRES: "node=6", TimeLimit: "30:00"}, "other n[07-08]"},
 		{Row{Reason: unavailable, TRES: "node=6", TimeLimit: "2:00:00"}, "reservation pm"},
 		{Row{Reason: mayBeReserved, RequiredNodes: "n05", TimeLimit: "1-00:00:00"}, "reservation pm"},
+		{Row{Reason: "ReqNodeNotAvail, UnavailableNodes:n01", RequiredNodes: "n01"}, "other"},
 		{Row{Reason: mayBeReserved, RequiredNodes: "n05", TimeLimit: "30:00"}, "turn"},
 	} {
 		c.row.Partition, c.row.TRES = cmp.Or(c.row.Partition, "batch"), cmp.Or(c.row.TRES, "cpu=1,mem=200M,node=1")
