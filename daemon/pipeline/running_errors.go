@@ -85,7 +85,7 @@ func (p *Pipeline) putRunningErrors(ctx context.Context, tx *store.Tx, attempts 
 			continue
 		}
 		if err := tx.PutRunningError(ctx, &model.Observation{
-			ID: a.ID, Job: a.Job, User: a.User.Name, Name: a.Name, Partition: a.Partition, Nodes: a.Nodes,
+			ID: a.ID, Job: a.Job, User: a.User.Name, Account: a.Account, Name: a.Name, Partition: a.Partition, Nodes: a.Nodes,
 			Start: a.Start, At: tx.Now(), Running: true, Symptom: symptom,
 		}); err != nil {
 			return err
