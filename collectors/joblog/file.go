@@ -1,6 +1,7 @@
 package joblog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +37,9 @@ func (t *task) read(target *target, rules Rules, zone *time.Location) fileResult
 	}
 
 	modified, end := info.ModTime(), info.Size()
+	if !model.Plausible(modified) { // its owner can set any time
+		modified = cmp.Or(target.Earliest, time.Now())
+	}
 	if t.Following {
 		end = scan.LineStart(file, end) // the last line may be half written
 	}

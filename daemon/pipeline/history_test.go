@@ -1,9 +1,12 @@
 package pipeline_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"inquest/internal/model"
 	"inquest/internal/store"
@@ -77,5 +80,48 @@ func TestAFurtherRunOfARequeuedJobRevisesOnlyTheRunBefore(t *testing.T) {
 	}
 	if s.wait(time.Minute); s.verdict(runs[49]).Attempt != 50 {
 		t.Errorf("it is attempt %d", s.verdict(runs[49]).Attempt)
+	}
+}
+
+func TestRetentionTakesNamesFromAnIncidentAndFreezesIt(t *testing.T) {
+	s := newSite(t)
+	s.Live = false
+	history := func() model.Facts {
+		var facts model.Facts
+		for i, user := range []string{"ana", "ben", "cho", "dev"} {
+			job := lostNode(int64(i+1), noon)
+			job.User, job.Account, job.Nodes, job.NodeCount = model.Actor{Name: user, UID: uint32(1000 + i), HasUID: true}, "project"+job.Job, "n0"+job.Job, 1
+			facts.Attempts = append(facts.Attempts, job)
+		}
+		for node := range 8 {
+			facts.NodeEvents = append(facts.NodeEvents, model.NodeEvent{
+				Node: fmt.Sprint("n0", node+1), Start: noon, End: noon.Add(time.Hour), Availability: model.NodeDown, Reason: "Not responding", Class: model.ReasonNotResponding,
+			})
+		}
+		return facts
+	}
+	incidents := func() []model.Incident {
+		all, err := s.Cluster().Incidents(t.Context(), time.Time{}, time.Time{})
+		storetest.Must(t, err)
+		return all
+	}
+	s.wait(48 * time.Hour)
+	s.learn(history())
+	before := incidents()
+	if len(before) != 1 || before[0].UserCount != 4 {
+		t.Fatalf("the outage gave %+v", before)
+	}
+
+	s.prune()
+	s.learn(ended(storetest.Failed("lab", 9, noon.Add(-2*time.Hour))))
+	s.learn(history())
+	if diff := cmp.Diff(before, incidents()); diff != "" {
+		t.Error(diff)
+	}
+	storetest.Must(t, s.Examiner.Act(t.Context(), s.Cluster(), before[0].ID, model.IncidentAction{Action: model.ActionResolve, Note: "a breaker"}))
+	victims, err := s.Cluster().Victims(t.Context(), before[0].ID)
+	named := slices.ContainsFunc(victims, func(v model.Victim) bool { return v.User != model.Actor{} })
+	if after := incidents()[0]; err != nil || named || len(victims) != 4 || after.UserCount != 4 || after.AccountCount != before[0].AccountCount {
+		t.Errorf("got %+v with the victims %+v, %v", after, victims, err)
 	}
 }

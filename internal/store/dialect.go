@@ -23,7 +23,7 @@ type dialect struct {
 	orderedJoin string
 	// onConflict begins an upsert's assignments, and proposed names a new value.
 	onConflict, proposed string
-	// rowsPerInsert is 1 where statements are cheap, and more where each is a round trip.
+	// rowsPerInsert is most where each statement is a round trip.
 	rowsPerInsert int
 	prepare       bool
 	listTables    string
@@ -43,7 +43,7 @@ var sqliteDialect = dialect{
 	orderedJoin:   " CROSS JOIN",
 	onConflict:    "ON CONFLICT DO UPDATE SET",
 	proposed:      "excluded.%s",
-	rowsPerInsert: 1,
+	rowsPerInsert: 25,
 	prepare:       true,
 	snapshot:      &sql.TxOptions{ReadOnly: true},
 	listTables:    "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
