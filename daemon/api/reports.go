@@ -12,6 +12,7 @@ func (a *API) reportRoutes() []Route {
 		route(a, http.MethodGet, Prefix+"/refunds", a.getRefunds),
 		route(a, http.MethodPost, Prefix+"/refunds/paid", a.markRefunds),
 		route(a, http.MethodDelete, Prefix+"/refunds/paid", a.markRefunds),
+		route(a, http.MethodGet, Prefix+"/incidents/{id}/resubmission", a.getResubmission),
 	}
 }
 
@@ -41,4 +42,12 @@ func (a *API) markRefunds(r *request) (query.Refunds, error) {
 		return query.Refunds{}, err
 	}
 	return a.Service.MarkRefunds(r.Context(), r.Get("cluster"), asked, r.Method == http.MethodPost, body.Note)
+}
+
+func (a *API) getResubmission(r *request) (query.Resubmission, error) {
+	id, err := r.incidentID()
+	if err != nil {
+		return query.Resubmission{}, err
+	}
+	return a.Service.Resubmission(r.Context(), r.Get("cluster"), id)
 }

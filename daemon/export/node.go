@@ -74,7 +74,7 @@ func NodeFacts(h *query.NodeHistory, zone *time.Location) []Fact {
 		Fact{"Blamed for", fmt.Sprintf("%s and at most %s node-hours; %.1f jobs expected", human.Count(r.Killed.Failures, "job"), human.Hours(r.Killed.NodeHoursLost), r.ExpectedKilled)},
 	)
 	if r.Repair != nil {
-		facts = append(facts, Fact{"Last repair", fmt.Sprintf("%s; since then %s, %s and %s killed",
+		facts = append(facts, Fact{map[bool]string{true: "Last repair", false: "Fault ended"}[r.Repair.Recorded], fmt.Sprintf("%s; since then %s, %s and %s killed",
 			render.Time(r.Repair.At, zone), human.Count(*cmp.Or(r.Repair.Jobs, new(0)), "job"), human.Count(r.Repair.Faults, "fault"), human.Count(r.Repair.Killed, "job"))})
 	}
 	return facts

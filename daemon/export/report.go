@@ -54,11 +54,17 @@ const ShownLines = 10
 // Report prints one section in full or, for the empty one, the start of each.
 func Report(to io.Writer, r *query.Report, only Section, zone *time.Location) error {
 	w := bufio.NewWriter(to) // it keeps the first error for Flush
-	fmt.Fprintf(w, "%s, %s to %s\n\n", safetext.Printable(Subject(&r.Scope)), render.Time(r.Since, zone), render.Time(r.Until, zone))
+	if fmt.Fprint(w, safetext.Printable(Subject(&r.Scope))); r.Since.Before(r.Until) {
+		fmt.Fprintf(w, ", %s to %s", render.Time(r.Since, zone), render.Time(r.Until, zone))
+	}
+	fmt.Fprint(w, "\n\n")
 	if only.AboutRefunds() {
 		printRefundSums(w, &r.RefundLists, only)
 	} else {
 		printTotals(w, r)
+		for _, note := range Caveats(r) {
+			fmt.Fprintln(w, note)
+		}
 	}
 	for _, section := range Sections() {
 		shown := section == only || section == SectionRefundTotal && only == SectionRefund ||
@@ -116,11 +122,30 @@ func printTotals(w io.Writer, r *query.Report) {
 		return
 	}
 	fmt.Fprintf(w, "Failures    %s of %s (%s)\n", number(r.Failures), human.Count(r.Attempts, "job"), Percent(r.Failures, r.Attempts))
-	fmt.Fprintf(w, "Lost        at most %s node-hours (%s of those used) and %s GPU-hours\n",
-		human.Hours(r.NodeHoursLost), Percent(r.NodeHoursLost, r.NodeHours), human.Hours(r.GPUHoursLost))
+	if r.All && r.Untimed == r.Attempts {
+		fmt.Fprintln(w, "Lost        not known")
+	} else {
+		fmt.Fprintf(w, "Lost        at most %s node-hours (%s of those used) and %s GPU-hours\n",
+			human.Hours(r.NodeHoursLost), Percent(r.NodeHoursLost, r.NodeHours), human.Hours(r.GPUHoursLost))
+	}
 	fmt.Fprintf(w, "System      failed %s; interruptions for each 1,000 node-days: %s\n", human.Count(r.System.Failures, "job"), r.Rate.Text(Figure))
 	printRefundSums(w, &r.RefundLists, "")
 	fmt.Fprintf(w, "Not known   the cause of %s of the failures; %s were judged without their output\n", Percent(r.UnknownShare, 1), Percent(r.UnreadShare, 1))
+}
+
+// Caveats says which jobs a report's figures leave out.
+func Caveats(r *query.Report) (notes []string) {
+	if r.Unstarted == 1 {
+		notes = append(notes, "1 job was cancelled before it started, which is no failure.")
+	} else if r.Unstarted > 1 {
+		notes = append(notes, number(r.Unstarted)+" jobs or array tasks were cancelled before they started, which is no failure.")
+	}
+	if r.Untimed > 0 && r.All {
+		notes = append(notes, "The times and lost hours of "+human.Count(r.Untimed, "job")+" are not known: the export had no Start and End columns.")
+	} else if r.Untimed > 0 {
+		notes = append(notes, "No end time is known for "+human.Count(r.Untimed, "more job")+", which only a report on everything stored (--all) counts.")
+	}
+	return notes
 }
 
 // Tables returns a section's figures in full.

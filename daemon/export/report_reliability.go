@@ -138,7 +138,7 @@ func PeriodName(p *query.TrendPeriod, zone *time.Location) string {
 
 func trendTable(r *query.Report, zone *time.Location) Table {
 	t := Table{Columns: columns([]string{"By " + string(r.Trend.Step)}, "Jobs", "Failed", "Change", "By the system", "Change", "System's node-hours", rateTitle, "In service")}
-	if r.Attempts == 0 {
+	if len(r.Trend.Periods) == 0 || r.Attempts == 0 {
 		return t
 	}
 	add := func(name string, totals *query.Figures, change *query.Change, availability *query.Availability) {

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -21,17 +20,15 @@ func RecentSince(now time.Time) time.Time { return now.Truncate(time.Hour).Add(-
 // Gauges reads a cluster's gauges from the store. It never calls the scheduler.
 type Gauges struct {
 	Cluster *store.Cluster
-	Now     func() time.Time
+	// Counters begin at 0 for each partition that the gauges see.
+	Counters *Cluster
+	Now      func() time.Time
 	// Stalled reports whether a source's present poll has stopped making progress.
 	Stalled func(source string) bool
 }
 
 // Describe implements prometheus.Collector.
-func (g *Gauges) Describe(to chan<- *prometheus.Desc) {
-	for _, vector := range g.newScrape().vectors {
-		vector.Describe(to)
-	}
-}
+func (g *Gauges) Describe(to chan<- *prometheus.Desc) { g.newScrape().vectors.Describe(to) }
 
 // Collect implements prometheus.Collector.
 func (g *Gauges) Collect(to chan<- prometheus.Metric) {
@@ -40,73 +37,48 @@ func (g *Gauges) Collect(to chan<- prometheus.Metric) {
 	s := g.newScrape()
 	err := errors.Join(s.readTotals(ctx), s.readNodes(ctx), s.readSources(ctx), s.readQueue(ctx))
 	s.storeUp.WithLabelValues().Set(oneIf(err == nil))
-	for _, vector := range s.vectors {
-		vector.Collect(to)
-	}
+	s.vectors.Collect(to)
 }
 
 // scrape holds the values of one Collect.
 type scrape struct {
 	*Gauges
-	vectors []*prometheus.GaugeVec
+	vectors
+	nodeGauges
 
 	jobs, failures, lostNodes, lostGPUs        *prometheus.GaugeVec
-	nodes, unavailable                         *prometheus.GaugeVec
 	sourceUp, lastSuccess, backfilled, waiting *prometheus.GaugeVec
 	storeUp, setAside                          *prometheus.GaugeVec
 }
 
 func (g *Gauges) newScrape() *scrape {
-	s := &scrape{Gauges: g}
-	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
-		options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"cluster": g.Cluster.Name()}}
-		s.vectors = append(s.vectors, prometheus.NewGaugeVec(options, labels))
-		return s.vectors[len(s.vectors)-1]
-	}
-	s.jobs = gauge("inquest_recent_jobs", "Attempts that ended in this hour and the 23 before it.", "state")
-	s.failures = gauge("inquest_recent_failures", "Recent attempts with which something went wrong, by their present verdicts.", "cause", "blame")
-	s.lostNodes = gauge("inquest_recent_lost_node_seconds", "Node time of the recent failures.", "cause", "blame")
-	s.lostGPUs = gauge("inquest_recent_lost_gpu_seconds", "GPU time of the recent failures.", "cause", "blame")
-	s.nodes = gauge("inquest_nodes", "Nodes that the scheduler knows.")
-	s.unavailable = gauge("inquest_nodes_unavailable", "Nodes that are down, drained or draining, by class of reason.", "availability", "reason")
-	s.sourceUp = gauge("inquest_source_up", "1 if the source answers, and sees all that it should.", "source")
-	s.lastSuccess = gauge("inquest_source_last_success_timestamp_seconds", "When the source last answered in full.", "source")
-	s.backfilled = gauge("inquest_source_backfill_ratio", "Share of the wanted history that has been fetched.", "source")
-	s.waiting = gauge("inquest_queued_attempts", "Attempts that wait for a stage of the pipeline.", "stage")
-	s.setAside = gauge("inquest_set_aside_items", "Items that a stage failed on again and again, and went on without.", "stage")
-	s.storeUp = gauge("inquest_store_up", "1 if the store answered this scrape.")
+	s := &scrape{Gauges: g, vectors: vectors{cluster: g.Cluster.Name()}}
+	s.nodeGauges = newNodeGauges(&s.vectors)
+	s.jobs = s.gauge("inquest_recent_jobs", "Attempts that ended in this hour and the 23 before it.", "partition", "state")
+	s.failures = s.gauge("inquest_recent_failures", "Recent attempts that failed, by their present verdicts.", "partition", "cause", "blame")
+	s.lostNodes = s.gauge("inquest_recent_lost_node_seconds", "Node time of the recent failures.", "partition", "cause", "blame")
+	s.lostGPUs = s.gauge("inquest_recent_lost_gpu_seconds", "GPU time of the recent failures.", "partition", "cause", "blame")
+	s.sourceUp = s.gauge("inquest_source_up", "1 if the source answers, and sees all that it should.", "source")
+	s.lastSuccess = s.gauge("inquest_source_last_success_timestamp_seconds", "When the source last answered in full.", "source")
+	s.backfilled = s.gauge("inquest_source_backfill_ratio", "Share of the wanted history that has been fetched.", "source")
+	s.waiting = s.gauge("inquest_queued_attempts", "Attempts that wait for a stage of the pipeline.", "stage")
+	s.setAside = s.gauge("inquest_set_aside_items", "Items that a stage failed on again and again, and went on without.", "stage")
+	s.storeUp = s.gauge("inquest_store_up", "1 if the store answered this scrape.")
 	return s
 }
 
 func (s *scrape) readTotals(ctx context.Context) error {
-	totals, err := s.Cluster.Totals(ctx, store.Hourly, RecentSince(s.Now()), time.Time{})
+	totals, err := s.Cluster.RecentTotals(ctx, RecentSince(s.Now()))
 	for _, total := range totals {
-		s.jobs.WithLabelValues(stateLabel(total.State)).Add(float64(total.Jobs))
+		partition := s.Counters.partitions.of(total.Partition)
+		s.jobs.WithLabelValues(partition, stateLabel(total.State)).Add(float64(total.Jobs))
 		if cause, blame := string(total.Cause), string(total.Blame); total.Cause.Failure() {
-			s.failures.WithLabelValues(cause, blame).Add(float64(total.Jobs))
-			s.lostNodes.WithLabelValues(cause, blame).Add(total.NodeHours * time.Hour.Seconds())
-			s.lostGPUs.WithLabelValues(cause, blame).Add(total.GPUHours * time.Hour.Seconds())
+			s.failures.WithLabelValues(partition, cause, blame).Add(float64(total.Jobs))
+			s.lostNodes.WithLabelValues(partition, cause, blame).Add(total.NodeHours * time.Hour.Seconds())
+			s.lostGPUs.WithLabelValues(partition, cause, blame).Add(total.GPUHours * time.Hour.Seconds())
 		}
 	}
 	return err
-}
-
-func (s *scrape) readNodes(ctx context.Context) error {
-	count, countErr := s.Cluster.NodeCount(ctx)
-	out, outErr := s.Cluster.NodesOutOfService(ctx)
-	if err := errors.Join(countErr, outErr); err != nil {
-		return err
-	}
-	s.nodes.WithLabelValues().Set(float64(count))
-	for _, availability := range []model.Availability{model.NodeDown, model.NodeDrained, model.NodeDraining} {
-		for _, class := range model.ReasonClasses() {
-			s.unavailable.WithLabelValues(string(availability), string(class))
-		}
-	}
-	for _, node := range out {
-		s.unavailable.WithLabelValues(string(node.Availability), string(cmp.Or(node.Class, model.ReasonOther))).Inc()
-	}
-	return nil
 }
 
 func (s *scrape) readSources(ctx context.Context) error {

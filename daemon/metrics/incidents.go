@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"inquest/alerts"
 	"inquest/internal/model"
 	"inquest/internal/store"
 )
@@ -19,38 +20,29 @@ type Incidents struct {
 }
 
 type incidentGauges struct {
-	all []*prometheus.GaugeVec
+	vectors
 
 	open, recent, recentVictims, recentNodes, recentGPUs *prometheus.GaugeVec
 	info, victims, lostNodes, lostGPUs, firstSeen        *prometheus.GaugeVec
 }
 
 func (c *Incidents) gauges() *incidentGauges {
-	g := &incidentGauges{}
-	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
-		options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{"cluster": c.Cluster.Name()}}
-		g.all = append(g.all, prometheus.NewGaugeVec(options, labels))
-		return g.all[len(g.all)-1]
-	}
-	g.open = gauge("inquest_incidents_open", "Incidents whose fault is thought to last.", "kind")
-	g.recent = gauge("inquest_recent_incidents", "Incidents that were open in this hour or the 23 before it.", "kind")
-	g.recentVictims = gauge("inquest_recent_incident_victims", "Attempts that the recent incidents killed.", "kind")
-	g.recentNodes = gauge("inquest_recent_incident_lost_node_seconds", "Node time of the recent incidents' victims.", "kind")
-	g.recentGPUs = gauge("inquest_recent_incident_lost_gpu_seconds", "GPU time of the recent incidents' victims.", "kind")
-	g.info = gauge("inquest_incident_info", "1 for each open incident.", "incident", "kind", "name", "status", "confidence")
-	g.victims = gauge("inquest_incident_victims", "Attempts that an open incident has killed.", "incident")
-	g.lostNodes = gauge("inquest_incident_lost_node_seconds", "Node time of an open incident's victims.", "incident")
-	g.lostGPUs = gauge("inquest_incident_lost_gpu_seconds", "GPU time of an open incident's victims.", "incident")
-	g.firstSeen = gauge("inquest_incident_first_seen_timestamp_seconds", "When an open incident showed its first sign.", "incident")
+	g := &incidentGauges{vectors: vectors{cluster: c.Cluster.Name()}}
+	g.open = g.gauge("inquest_incidents_open", "Incidents whose fault is thought to last.", "kind")
+	g.recent = g.gauge("inquest_recent_incidents", "Incidents that were open in this hour or the 23 before it.", "kind")
+	g.recentVictims = g.gauge("inquest_recent_incident_victims", "Attempts that the recent incidents killed.", "kind")
+	g.recentNodes = g.gauge("inquest_recent_incident_lost_node_seconds", "Node time of the recent incidents' victims.", "kind")
+	g.recentGPUs = g.gauge("inquest_recent_incident_lost_gpu_seconds", "GPU time of the recent incidents' victims.", "kind")
+	g.info = g.gauge("inquest_incident_info", "1 for each open incident.", "incident", "kind", "name", "status", "confidence")
+	g.victims = g.gauge("inquest_incident_victims", "Attempts that an open incident has killed.", "incident")
+	g.lostNodes = g.gauge("inquest_incident_lost_node_seconds", "Node time of an open incident's victims.", "incident")
+	g.lostGPUs = g.gauge("inquest_incident_lost_gpu_seconds", "GPU time of an open incident's victims.", "incident")
+	g.firstSeen = g.gauge("inquest_incident_first_seen_timestamp_seconds", "When an open incident showed its first sign.", "incident")
 	return g
 }
 
 // Describe implements prometheus.Collector.
-func (c *Incidents) Describe(to chan<- *prometheus.Desc) {
-	for _, vector := range c.gauges().all {
-		vector.Describe(to)
-	}
-}
+func (c *Incidents) Describe(to chan<- *prometheus.Desc) { c.gauges().Describe(to) }
 
 // Collect implements prometheus.Collector. While the store does not answer it
 // gives nothing, which unlike a zero does not claim that all is well.
@@ -72,9 +64,7 @@ func (c *Incidents) Collect(to chan<- prometheus.Metric) {
 			g.add(&incidents[i])
 		}
 	}
-	for _, vector := range g.all {
-		vector.Collect(to)
-	}
+	g.Collect(to)
 }
 
 func (g *incidentGauges) add(incident *model.Incident) {
@@ -88,7 +78,7 @@ func (g *incidentGauges) add(incident *model.Incident) {
 		return
 	}
 	g.open.WithLabelValues(kind).Inc()
-	g.info.WithLabelValues(id, kind, incident.Name, string(incident.Status), string(incident.Confidence)).Set(1)
+	g.info.WithLabelValues(id, kind, alerts.RedactIncident(*incident).Name, string(incident.Status), string(incident.Confidence)).Set(1)
 	g.victims.WithLabelValues(id).Set(float64(incident.JobCount))
 	g.lostNodes.WithLabelValues(id).Set(nodeSeconds)
 	g.lostGPUs.WithLabelValues(id).Set(gpuSeconds)

@@ -21,6 +21,9 @@ type Cluster struct {
 	jobs, failures, lostNodes, lostGPUs *prometheus.CounterVec
 	pollErrors, skipped, stageErrors    *prometheus.CounterVec
 	pollDuration                        *prometheus.HistogramVec
+
+	partitions partitionLabels
+	states     []string // guarded by the mutex of partitions
 }
 
 // NewCluster registers the counters of a cluster.
@@ -32,10 +35,10 @@ func NewCluster(registry prometheus.Registerer, name string) *Cluster {
 		return vector
 	}
 	c := &Cluster{
-		jobs:        counter("inquest_jobs_total", "Attempts that ended, by the scheduler's state.", "state"),
-		failures:    counter("inquest_job_failures_total", "Attempts with which something went wrong.", "cause", "blame"),
-		lostNodes:   counter("inquest_lost_node_seconds_total", "Node time of those attempts: an upper bound on what was lost.", "cause", "blame"),
-		lostGPUs:    counter("inquest_lost_gpu_seconds_total", "GPU time of those attempts: an upper bound on what was lost.", "cause", "blame"),
+		jobs:        counter("inquest_jobs_total", "Attempts that ended, by the scheduler's state.", "partition", "state"),
+		failures:    counter("inquest_job_failures_total", "Attempts that failed.", "partition", "cause", "blame"),
+		lostNodes:   counter("inquest_lost_node_seconds_total", "Node time of those attempts: an upper bound on what was lost.", "partition", "cause", "blame"),
+		lostGPUs:    counter("inquest_lost_gpu_seconds_total", "GPU time of those attempts: an upper bound on what was lost.", "partition", "cause", "blame"),
 		pollErrors:  counter("inquest_source_errors_total", "Polls that failed.", "source"),
 		skipped:     counter("inquest_source_skipped_records_total", "Records that could not be read, and were skipped.", "source"),
 		stageErrors: counter("inquest_stage_errors_total", "Failures of a stage of the pipeline, which is then tried again.", "stage"),
@@ -48,37 +51,45 @@ func NewCluster(registry prometheus.Registerer, name string) *Cluster {
 		}),
 	}
 	registry.MustRegister(c.pollDuration, c.Active)
-
-	// A series that first appears with the value 1 shows no increase, so the likely ones begin at 0.
-	for _, cause := range model.Causes() {
-		for _, blame := range []model.Blame{cause.Blame(), model.BlameSystem} {
-			if cause.Failure() {
-				c.addFailure(cause, blame, 0, &model.Attempt{})
-			}
-		}
-	}
+	c.partitions = partitionLabels{named: map[string]bool{}, added: c.beginAtZero}
 	return c
 }
 
-// ExpectStates begins the counters of a scheduler's usual states at 0.
+// ExpectStates gives a scheduler's usual states, whose counters begin at 0.
 func (c *Cluster) ExpectStates(states ...string) {
-	for _, state := range states {
-		c.jobs.WithLabelValues(state)
+	c.partitions.mutex.Lock()
+	defer c.partitions.mutex.Unlock()
+	c.states = states
+}
+
+// beginAtZero makes a partition's likely series, since one that first appears with the value 1 shows no increase.
+func (c *Cluster) beginAtZero(partition string) {
+	for _, state := range c.states {
+		c.jobs.WithLabelValues(partition, state)
+	}
+	for _, cause := range model.Causes() {
+		for _, blame := range []model.Blame{cause.Blame(), model.BlameSystem} {
+			if cause.Failure() {
+				c.addFailure(partition, cause, blame, 0, &model.Attempt{})
+			}
+		}
 	}
 }
 
 // Count counts an attempt whose verdict has settled.
 func (c *Cluster) Count(entry *store.Entry) {
-	c.jobs.WithLabelValues(stateLabel(entry.Attempt.State)).Inc()
-	if v := entry.Verdict; v != nil && v.Cause.Failure() {
-		c.addFailure(v.Cause, v.Blame, 1, &entry.Attempt)
+	a := &entry.Attempt
+	partition := c.partitions.of(a.Partition)
+	c.jobs.WithLabelValues(partition, stateLabel(a.State)).Inc()
+	if v := entry.Verdict; v != nil && v.Cause.Counted(a.Start, a.End, a.Nodes).Failure() {
+		c.addFailure(partition, v.Cause, v.Blame, 1, a)
 	}
 }
 
-func (c *Cluster) addFailure(cause model.Cause, blame model.Blame, count float64, a *model.Attempt) {
-	c.failures.WithLabelValues(string(cause), string(blame)).Add(count)
-	c.lostNodes.WithLabelValues(string(cause), string(blame)).Add(a.NodeHours() * time.Hour.Seconds())
-	c.lostGPUs.WithLabelValues(string(cause), string(blame)).Add(a.GPUHours() * time.Hour.Seconds())
+func (c *Cluster) addFailure(partition string, cause model.Cause, blame model.Blame, count float64, a *model.Attempt) {
+	c.failures.WithLabelValues(partition, string(cause), string(blame)).Add(count)
+	c.lostNodes.WithLabelValues(partition, string(cause), string(blame)).Add(a.NodeHours() * time.Hour.Seconds())
+	c.lostGPUs.WithLabelValues(partition, string(cause), string(blame)).Add(a.GPUHours() * time.Hour.Seconds())
 }
 
 // Polled records one poll of a source.
@@ -91,23 +102,6 @@ func (c *Cluster) Polled(source string, took time.Duration, skipped int, err err
 // Ran records one run of a stage.
 func (c *Cluster) Ran(stage string, err error) {
 	c.stageErrors.WithLabelValues(stage).Add(oneIf(err != nil))
-}
-
-func oneIf(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// stateLabel keeps a damaged record's text out of the labels.
-func stateLabel(state string) string {
-	for _, r := range state {
-		if (r < 'A' || r > 'Z') && r != '_' {
-			return "OTHER"
-		}
-	}
-	return state
 }
 
 // BuildInfo returns the gauge that names the release.

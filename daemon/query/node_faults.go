@@ -27,6 +27,8 @@ type nodeFaults struct {
 	signs []reliability.Interval
 	// returns are when it came back after an outage of its own, or an admin resolved its incident.
 	returns []int64
+	// healed are when its incidents ended by themselves, as jobs succeeded on it again.
+	healed []int64
 	// outages are the unplanned ones among signs.
 	outages   reliability.Intervals
 	incidents []*model.Incident // all that name it
@@ -46,7 +48,8 @@ type faultHistory struct {
 	since, now time.Time
 	nodes      map[string]*nodeFaults
 	only       string
-	// killed counts, by partition, the jobs that nodes have killed in that period: once for each suspect.
+	// killed counts, by partition, the jobs that nodes have killed in that period, once for each
+	// suspect. It leaves out incidents' victims, or one bad node would excuse the others.
 	killed map[string]int
 }
 
@@ -112,13 +115,15 @@ func (h *faultHistory) addIncident(incident *model.Incident) {
 		node.signs = append(node.signs, reliability.Interval{From: incident.FirstSeen.Unix(), Until: cmp.Or(incident.ResolvedAt, &h.now).Unix()})
 		if closed := incident.ClosedAt(); !closed.IsZero() {
 			node.returns = append(node.returns, closed.Unix())
+		} else if incident.ResolvedAt != nil {
+			node.healed = append(node.healed, incident.ResolvedAt.Unix())
 		}
 	}
 }
 
 func (h *faultHistory) addFailure(f *store.SystemFailure, incident *model.Incident) {
 	suspects := nodesBlamedFor(f, incident)
-	if !f.End.Before(h.since) {
+	if incident == nil && !f.End.Before(h.since) {
 		h.killed[f.Partition] += len(suspects)
 	}
 	for _, name := range suspects {
@@ -173,9 +178,9 @@ func (n *nodeFaults) faultsSince(since int64) (count int) {
 	return count
 }
 
-// lastRepair returns the node's last return to service that a fault called for, or 0.
+// lastRepair returns the node's first return or healing after its last fault that had one, or 0.
 func (n *nodeFaults) lastRepair() (repair int64) {
-	for _, back := range slices.Sorted(slices.Values(n.returns)) {
+	for _, back := range slices.Sorted(slices.Values(slices.Concat(n.returns, n.healed))) {
 		if slices.ContainsFunc(n.signs, func(sign reliability.Interval) bool { return sign.From >= repair && sign.From < back }) {
 			repair = back
 		}

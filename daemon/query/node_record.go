@@ -39,10 +39,12 @@ type NodeRecord struct {
 
 // Repair is how a node has fared since it last came back from a fault.
 type Repair struct {
-	At     time.Time `json:"at"`
-	Clean  bool      `json:"clean"`
-	Faults int       `json:"faults"`
-	Killed int       `json:"killed"`
+	At time.Time `json:"at"`
+	// Recorded is false if nobody is known to have done anything: its incident ended as jobs succeeded again.
+	Recorded bool `json:"recorded"`
+	Clean    bool `json:"clean"`
+	Faults   int  `json:"faults"`
+	Killed   int  `json:"killed"`
 	// Jobs is null in a ranking, which does not count them.
 	Jobs *int `json:"jobs"`
 }
@@ -63,8 +65,10 @@ func (h *faultHistory) recordOf(name string, usage store.NodeUsage) *NodeRecord 
 	}
 	killed := map[string]int{}
 	for _, job := range node.killed {
-		if !job.End.Before(h.since) {
-			r.Killed.add(&job.Usage, job.share)
+		if job.End.Before(h.since) {
+			continue
+		}
+		if r.Killed.add(&job.Usage, job.share); job.Incident == 0 {
 			killed[job.Partition]++
 		}
 	}
@@ -94,7 +98,7 @@ func usageOfNode(usage store.NodeUsage, node string) map[string][2]store.NodeWor
 }
 
 func (n *nodeFaults) since(repair int64) *Repair {
-	r := &Repair{At: model.FromSeconds(repair)}
+	r := &Repair{At: model.FromSeconds(repair), Recorded: slices.Contains(n.returns, repair)}
 	later := slices.DeleteFunc(slices.Clone(n.signs), func(sign reliability.Interval) bool { return sign.From < repair })
 	r.Faults = len(reliability.Join(later, sameFault))
 	for _, job := range n.killed {

@@ -52,18 +52,19 @@ func (h *faultHistory) judge(r *NodeRecord, state *model.Node) {
 			note(StandingBad, "Incident %d is open on it, with %s lost.", incident.ID, human.Count(incident.JobCount, "job"))
 		}
 	}
-	clean := r.Repair != nil && r.Repair.Clean
+	clean := r.Repair != nil && r.Repair.Clean && r.Repair.Recorded
+	out := state.Availability != model.NodeInService && len(node.outages) > 0 && node.outages[len(node.outages)-1].Until >= h.now.Unix()
 	switch {
 	case r.Faults >= BadAfter:
 		note(StandingBad, "It has had %d separate faults in 30 days, and such nodes usually fail again.", r.Faults)
 	case r.Faults > 1:
 		note(StandingSuspect, "It has had %d separate faults in 30 days.", r.Faults)
 	case r.Faults == 1 && clean:
-		note(StandingRecovered, "It has had one fault in 30 days.")
-	case r.Faults == 1 && r.Standing != StandingBad:
-		note(StandingSuspect, "It has had one fault in 30 days, and has not been clean since a repair.")
+		note(StandingRecovered, "It has had one fault in 30 days, and came back from it.")
+	case r.Faults == 1 && r.Standing != StandingBad && !out:
+		note(StandingSuspect, "It has had one fault in 30 days, with no repair on record after it.")
 	}
-	if last := len(node.outages) - 1; state.Availability != model.NodeInService && last >= 0 && node.outages[last].Until >= h.now.Unix() {
+	if out {
 		note(StandingSuspect, "It is %s: %s.", state.Availability, cmp.Or(state.Reason, "no reason was given"))
 	}
 	if r.Killed.Failures > 0 {
@@ -87,16 +88,19 @@ func (h *faultHistory) judge(r *NodeRecord, state *model.Node) {
 }
 
 func (r *Repair) sentence() string {
-	over := ""
+	since, over := "its last repair", ""
+	if !r.Recorded {
+		since = "its incident ended"
+	}
 	if r.Jobs != nil {
 		over = ", over " + human.Count(*r.Jobs, "job")
 	}
 	switch {
 	case !r.Clean:
-		return fmt.Sprintf("Since its last repair it has had %s and is blamed for %s%s.", human.Count(r.Faults, "fault"), human.Count(r.Killed, "failed job"), over)
+		return fmt.Sprintf("Since %s it has had %s and is blamed for %s%s.", since, human.Count(r.Faults, "fault"), human.Count(r.Killed, "failed job"), over)
 	case r.Jobs != nil && *r.Jobs == 0:
-		return "It has finished no job since its last repair, so the repair is untested."
+		return "It has finished no job since " + since + ", so it is untested."
 	default:
-		return "It has been clean since its last repair" + over + "."
+		return "It has been clean since " + since + over + "."
 	}
 }

@@ -25,6 +25,10 @@ type Report struct {
 	Unread       Loss    `json:"unread"`
 	UnknownShare float64 `json:"unknown_share"`
 	UnreadShare  float64 `json:"unread_share"`
+	// Unstarted counts the jobs and array tasks that were cancelled before they started, which is no failure.
+	Unstarted int `json:"unstarted"`
+	// Untimed counts the attempts without a recorded end. Only a report on everything stored includes them.
+	Untimed int `json:"untimed"`
 
 	ByCause     []ReportLine `json:"by_cause"`
 	ByBlame     []ReportLine `json:"by_blame"`
@@ -79,12 +83,13 @@ type reportFacts struct {
 	refundFacts
 	// summaries has one for each period.
 	summaries []store.Summary
+	untimed   store.Summary
 	downtime  *downtime
 	coverage  ClusterCoverage
 }
 
 func readReportFacts(ctx context.Context, cluster *store.Cluster, scope *Scope, periods []TrendPeriod) (*reportFacts, error) {
-	const readers = 4
+	const readers = 2
 	facts := &reportFacts{summaries: make([]store.Summary, len(periods))}
 	reading, ctx := errgroup.WithContext(ctx)
 	reading.SetLimit(readers)
@@ -97,6 +102,10 @@ func readReportFacts(ctx context.Context, cluster *store.Cluster, scope *Scope, 
 		facts.downtime, downtimeErr = readDowntime(ctx, cluster, scope.Partition, periods[0].Since, scope.Until)
 		facts.coverage, coverageErr = coverageOf(ctx, cluster, scope.asked)
 		return cmp.Or(downtimeErr, coverageErr)
+	})
+	reading.Go(func() (err error) {
+		facts.untimed, err = cluster.Summary(ctx, time.Time{}, time.Unix(1, 0), scope.User)
+		return err
 	})
 	for i, period := range periods {
 		reading.Go(func() (err error) {

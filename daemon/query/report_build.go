@@ -14,10 +14,11 @@ type reportSums struct {
 	// periods are the one before the report's, and then those of its trend.
 	periods []TrendPeriod
 
-	all             Figures
-	unknown, unread Loss
-	refunds         RefundLists
-	reliability     reliabilitySums
+	all                Figures
+	unknown, unread    Loss
+	unstarted, untimed int
+	refunds            RefundLists
+	reliability        reliabilitySums
 
 	causes, blames, accounts, partitions, incidents, nodes breakdown
 }
@@ -44,6 +45,14 @@ func (s *reportSums) addCluster(facts *reportFacts) {
 			}
 		}
 	}
+	for group, usage := range facts.untimed {
+		if !s.scope.covers(group.Account, group.Partition) {
+			continue
+		}
+		if s.untimed += usage.Jobs; s.scope.All {
+			whole.Add(group, *usage)
+		}
+	}
 	for group, usage := range whole {
 		s.addGroup(facts.cluster, group, usage)
 	}
@@ -64,6 +73,9 @@ func (s *reportSums) addGroup(cluster string, g store.Group, u *store.Usage) {
 	s.accounts.at(lineKey{name: g.Account}).add(g, u)
 	s.partitions.at(lineKey{cluster: cluster, name: g.Partition}).add(g, u)
 	s.reliability.addGroup(g, u)
+	if g.Cause == model.CauseUnstarted {
+		s.unstarted += u.Tasks
+	}
 	if !g.Cause.Failure() {
 		return
 	}
@@ -83,7 +95,7 @@ func (s *reportSums) report(request ReportRequest) Report {
 	s.unread.round()
 	s.refunds.finish(request.Limit)
 	return Report{
-		Scope: s.scope, Figures: s.all, Unknown: s.unknown, Unread: s.unread,
+		Scope: s.scope, Figures: s.all, Unknown: s.unknown, Unread: s.unread, Unstarted: s.unstarted, Untimed: s.untimed,
 		UnknownShare: rounded(shareOf(s.unknown.Failures, s.all.Failures)), UnreadShare: rounded(shareOf(s.unread.Failures, s.all.Failures)),
 		ByCause: s.causes.lines(false), ByBlame: s.blames.lines(false), ByIncident: s.incidents.lines(false), WorstNodes: s.nodes.worst(),
 		ByAccount:   slices.DeleteFunc(s.accounts.lines(true), func(line ReportLine) bool { return line.Failures == 0 }),

@@ -69,6 +69,8 @@ type Scope struct {
 	Since    time.Time `json:"since"`
 	Until    time.Time `json:"until"`
 	Clusters []string  `json:"clusters"`
+	// All says that it covers everything stored.
+	All bool `json:"all"`
 	// User, Partition and Account are set if it covers only their jobs.
 	User      string `json:"user,omitempty"`
 	Partition string `json:"partition,omitempty"`
@@ -149,7 +151,7 @@ func (s *Scope) fit(ctx context.Context, clusters []*store.Cluster, p Period, no
 	} else {
 		since = latest(since, s.oldest)
 	}
-	s.Since, s.Until = since.UTC(), until.UTC()
+	s.Since, s.Until, s.All = since.UTC(), until.UTC(), p == Period{All: true}
 	return nil
 }
 

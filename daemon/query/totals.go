@@ -29,7 +29,7 @@ type Totals struct {
 // Add counts some attempts that share a cause and a blame.
 func (t *Totals) Add(cause model.Cause, blame model.Blame, attempts int, nodeHours float64) {
 	t.Attempts, t.NodeHours = t.Attempts+attempts, t.NodeHours+nodeHours
-	if cause == "" || cause == model.CauseNone {
+	if !cause.Failure() {
 		return
 	}
 	t.Failures, t.NodeHoursLost = t.Failures+attempts, t.NodeHoursLost+nodeHours
@@ -65,8 +65,12 @@ func (t *Totals) addCluster(ctx context.Context, cluster *store.Cluster, f store
 	}
 	hours, err := cluster.Totals(ctx, store.Hourly, from, until)
 	for _, hour := range hours {
+		cause := hour.Cause
+		if cause == model.CauseUnstarted {
+			cause = model.CauseCancelled
+		}
 		listed := f.All || f.Cause == model.CauseNone || hour.Cause != model.CauseNone
-		if listed && cmp.Or(f.Cause, hour.Cause) == hour.Cause && cmp.Or(f.Blame, hour.Blame) == hour.Blame && cmp.Or(f.State, hour.State) == hour.State {
+		if listed && cmp.Or(f.Cause, cause) == cause && cmp.Or(f.Blame, hour.Blame) == hour.Blame && cmp.Or(f.State, hour.State) == hour.State {
 			t.Add(hour.Cause, hour.Blame, int(hour.Jobs), hour.NodeHours)
 		}
 	}
@@ -76,7 +80,7 @@ func (t *Totals) addCluster(ctx context.Context, cluster *store.Cluster, f store
 }
 
 func (t *Totals) addAttempts(ctx context.Context, cluster *store.Cluster, filter store.Filter) error {
-	complete, err := cluster.Matches(ctx, filter, MaxCounted, func(o *store.Outline) { t.Add(o.Cause, o.Blame, 1, o.NodeHours) })
+	complete, err := cluster.Matches(ctx, filter, MaxCounted, func(o *store.Outline) { t.Add(o.Cause.Counted(o.Start, o.End, o.Nodes), o.Blame, 1, o.NodeHours) })
 	t.Counted = t.Counted && complete
 	return err
 }

@@ -13,6 +13,7 @@ import (
 type reportPage struct {
 	query.Report
 	Subject string
+	Caveats []string
 	Form    url.Values
 	Steps   []query.Step
 	// The headline figures, as the command spells them.
@@ -56,7 +57,7 @@ func (s *site) report(r *request) error {
 		return err
 	}
 	page := &reportPage{
-		Report: report, Subject: export.Subject(&report.Scope), Form: r.Values, Steps: query.Steps(),
+		Report: report, Subject: export.Subject(&report.Scope), Caveats: export.Caveats(&report), Form: r.Values, Steps: query.Steps(),
 		FailedShare: export.Percent(report.Failures, report.Attempts), RateText: report.Rate.Text(export.Figure),
 		ToRefund: export.RefundSum(&report.Refundable.RefundSum), Charts: s.chartsOf(&report), Causes: causeBarsOf(report.ByCause),
 	}

@@ -48,7 +48,7 @@ type chartValue struct {
 }
 
 func (s *site) chartsOf(r *query.Report) []periodChart {
-	if r.Attempts == 0 {
+	if len(r.Trend.Periods) == 0 {
 		return nil
 	}
 	percents := func(n float64) string { return export.Figure(100*n) + "%" }

@@ -99,7 +99,7 @@ func (s *site) trendOf(cluster string, p period, totals []store.Total) *trend {
 	}
 	for i := range totals {
 		total := &totals[i]
-		if t.All.add(total); total.Cause == model.CauseNone {
+		if t.All.add(total); !total.Cause.Failure() {
 			continue
 		}
 		row, step := causes[total.Cause], total.Start.Sub(p.since)/p.step

@@ -125,6 +125,8 @@ type Attempt struct {
 	// The line has lost its quoting and its secrets.
 	WorkDir    string `json:"work_dir,omitempty"`
 	SubmitLine string `json:"submit_line,omitempty"`
+	// Submission is a small hash of both, which a rerun shares. It is kept for clean attempts too, and 0 if not known.
+	Submission uint32 `json:"submission,omitempty"`
 
 	// FromLog says that only the scheduler's log recorded it, and not accounting.
 	FromLog bool `json:"from_log,omitempty"`

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Cause is why an attempt failed.
 type Cause string
@@ -47,9 +50,22 @@ func Causes() []Cause {
 // Valid reports whether c is one of Causes.
 func (c Cause) Valid() bool { return slices.Contains(Causes(), c) }
 
-// Failure reports whether an attempt with this cause counts as a failure: any that
-// did not succeed, cancelled and preempted ones too. Every count of failures uses it.
-func (c Cause) Failure() bool { return c != "" && c != CauseNone && c != CauseBlocked }
+// CauseUnstarted is what counts give a job that was cancelled while it waited. No verdict has it.
+const CauseUnstarted Cause = "unstarted"
+
+// Counted returns the cause under which an attempt with this one is counted.
+func (c Cause) Counted(start, end time.Time, nodes string) Cause {
+	if c == CauseCancelled && start.IsZero() && !end.IsZero() && nodes == "" {
+		return CauseUnstarted
+	}
+	return c
+}
+
+// Failure reports whether an attempt that is Counted under this cause is a failure: any that
+// did not succeed, unless it was cancelled before it started. Every count of failures uses it.
+func (c Cause) Failure() bool {
+	return c != "" && c != CauseNone && c != CauseUnstarted && c != CauseBlocked
+}
 
 // Blame returns whose fault c is when no evidence says otherwise.
 func (c Cause) Blame() Blame {

@@ -35,6 +35,7 @@ func (a *Attempt) Inherit(other *Attempt) {
 	fill(&a.GPUs, other.GPUs)
 	fill(&a.Billing, other.Billing)
 	fill(&a.WorkDir, other.WorkDir)
+	fill(&a.Submission, other.Submission)
 	fill(&a.SubmitLine, other.SubmitLine)
 	if a.Memory.Request == 0 {
 		a.Memory.Request, a.Memory.LimitScope = other.Memory.Request, other.Memory.LimitScope

@@ -54,11 +54,12 @@ func (a Alerting) Digest(ctx context.Context, from, to time.Time) (digest model.
 	return digest, err
 }
 
-const edgeTotals = `SELECT COALESCE(v.cause, ''), COALESCE(v.blame, ''), COUNT(*),
+const edgeTotals = `SELECT CASE WHEN v.cause = 'cancelled' AND a.started = 0 AND a.nodes = '' THEN 'unstarted' ELSE COALESCE(v.cause, '') END,
+	 COALESCE(v.blame, ''), COUNT(*),
 	SUM(CASE WHEN a.started BETWEEN 1 AND a.ended THEN (a.ended - a.started) * a.node_count * CASE WHEN a.share = 0 THEN 1 ELSE a.share END ELSE 0 END),
 	SUM(CASE WHEN a.started BETWEEN 1 AND a.ended THEN (a.ended - a.started) * a.gpus ELSE 0 END)
 	FROM attempts a LEFT JOIN verdicts v ON v.cluster = a.cluster AND v.attempt = a.attempt
-	WHERE a.cluster = ? AND a.ended >= ? AND a.ended < ? GROUP BY v.cause, v.blame`
+	WHERE a.cluster = ? AND a.ended >= ? AND a.ended < ? GROUP BY 1, 2`
 
 func scanEdge(rows *sql.Rows) (t Total, err error) {
 	err = rows.Scan(&t.Cause, &t.Blame, &t.Jobs, &t.NodeHours, &t.GPUHours)

@@ -30,6 +30,9 @@ const (
 	traitFolded
 )
 
+// submissionShift is the bit of attempts.traits from which it holds the attempt's Submission.
+const submissionShift = 8
+
 const attemptColumns = "family, suffix, series, name, user_name, uid, account, partition_name, state, exit_code, traits, " +
 	"started, ended, limit_seconds, nodes, node_count, share, cpus, gpus, memory_request, memory_peak"
 
@@ -62,7 +65,7 @@ func rowOf(a *model.Attempt, clean bool) attemptRow {
 		suffix:   clip(strings.TrimPrefix(a.Job, strconv.FormatInt(a.Family, 10))),
 		name:     a.Name, user: clip(a.User.Name), account: clip(a.Account), partition: clip(a.Partition), state: clip(a.State),
 		traits: bit(a.Component, traitComponent) | bit(a.Memory.PeakIsTotal, traitPeakIsTotal) |
-			bit(a.Submit.IsZero(), traitNoSubmit) | bit(a.Exit.Folded, traitFolded),
+			bit(a.Submit.IsZero(), traitNoSubmit) | bit(a.Exit.Folded, traitFolded) | int64(a.Submission)<<submissionShift,
 		started: model.Seconds(a.Start), ended: model.Seconds(a.End), limitSeconds: int64(a.TimeLimit / time.Second),
 		nodes: a.Nodes, nodeCount: int64(a.NodeCount), share: a.Share, cpus: int64(a.CPUs), gpus: int64(a.GPUs),
 		memoryRequest: a.Memory.Request, memoryPeak: a.Memory.Peak,
@@ -96,7 +99,7 @@ func (v *View) attemptOf(id model.AttemptID, r *attemptRow) model.Attempt {
 		Account: r.account, Partition: r.partition, State: r.state, Ending: model.EndingCompleted,
 		Exit:  model.Exit{Known: r.exitCode.Valid, Code: int(r.exitCode.Int64), Folded: r.traits&traitFolded != 0},
 		Start: model.FromSeconds(r.started), End: model.FromSeconds(r.ended), TimeLimit: time.Duration(r.limitSeconds) * time.Second,
-		Nodes: r.nodes, NodeCount: int(r.nodeCount), Share: r.share, CPUs: int(r.cpus), GPUs: int(r.gpus),
+		Nodes: r.nodes, NodeCount: int(r.nodeCount), Share: r.share, Submission: uint32(r.traits >> submissionShift), CPUs: int(r.cpus), GPUs: int(r.gpus),
 		Memory: model.Memory{Request: r.memoryRequest, Peak: r.memoryPeak, PeakIsTotal: r.traits&traitPeakIsTotal != 0},
 	}
 	if r.family.Valid {

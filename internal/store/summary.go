@@ -14,7 +14,7 @@ type Group struct {
 	Account, Partition string
 	// Size is the attempts' count of nodes, rounded up to a power of two. It is 0 if they never ran.
 	Size int
-	// Cause and Blame are empty for attempts without a stored verdict.
+	// Cause is as Counted. It and Blame are empty for attempts without a stored verdict.
 	Cause model.Cause
 	Blame model.Blame
 	// Unread marks failures that were judged without their output.
@@ -24,6 +24,8 @@ type Group struct {
 // Usage is what some attempts used.
 type Usage struct {
 	Jobs int
+	// Tasks counts each task of the ranges of an array that were cancelled before they started.
+	Tasks int
 	// NodeSeconds counts each attempt's share of its nodes, and WholeNodeSeconds all of them.
 	RunSeconds, NodeSeconds, WholeNodeSeconds, GPUSeconds float64
 }
@@ -31,6 +33,7 @@ type Usage struct {
 // Add adds other to u.
 func (u *Usage) Add(other Usage) {
 	u.Jobs += other.Jobs
+	u.Tasks += other.Tasks
 	u.RunSeconds += other.RunSeconds
 	u.NodeSeconds += other.NodeSeconds
 	u.WholeNodeSeconds += other.WholeNodeSeconds
@@ -40,7 +43,7 @@ func (u *Usage) Add(other Usage) {
 func usageOf(a *model.Attempt) Usage {
 	run := a.RunTime().Seconds()
 	return Usage{
-		Jobs: 1, RunSeconds: run, NodeSeconds: a.NodeHours() * secondsPerHour,
+		Jobs: 1, Tasks: model.TasksOf(a.Job), RunSeconds: run, NodeSeconds: a.NodeHours() * secondsPerHour,
 		WholeNodeSeconds: run * float64(a.NodeCount), GPUSeconds: run * float64(a.GPUs),
 	}
 }
@@ -78,7 +81,7 @@ func (v *View) Summary(ctx context.Context, since, until time.Time, user string)
 	return summary, readSummaries(ctx, v, "jobs", periodOf(since, until), func(p *packedSummary) { p.addTo(summary) }, scan)
 }
 
-// eachAttempt hands visit each attempt's times, size and nodes, in a value that it reuses.
+// eachAttempt hands visit each attempt's suffix, times, size and nodes, in a value that it reuses.
 func (v *View) eachAttempt(ctx context.Context, p period, user string, visit func(*model.Attempt, Group)) error {
 	index, condition, args := "attempts_by_end", "", []any{v.key, p.from, p.until}
 	if user != "" {
@@ -88,15 +91,15 @@ func (v *View) eachAttempt(ctx context.Context, p period, user string, visit fun
 	var started, ended int64
 	var cause, blame sql.NullString
 	var read sql.NullBool
-	targets := []any{&a.Account, &a.Partition, &started, &ended, &a.Nodes, &a.NodeCount, &a.Share, &a.GPUs, &cause, &blame, &read}
+	targets := []any{&a.Job, &a.Account, &a.Partition, &started, &ended, &a.Nodes, &a.NodeCount, &a.Share, &a.GPUs, &cause, &blame, &read}
 	_, err := collect(ctx, v.session, func(rows *sql.Rows) (struct{}, error) {
 		err := rows.Scan(targets...)
 		a.Start, a.End = model.FromSeconds(started), model.FromSeconds(ended)
-		group := Group{Account: a.Account, Partition: a.Partition, Size: sizeOf(&a), Cause: model.Cause(cause.String), Blame: model.Blame(blame.String)}
+		group := Group{Account: a.Account, Partition: a.Partition, Size: sizeOf(&a), Cause: model.Cause(cause.String).Counted(a.Start, a.End, a.Nodes), Blame: model.Blame(blame.String)}
 		group.Unread = group.Cause.Failure() && !read.Bool
 		visit(&a, group)
 		return struct{}{}, err
-	}, "SELECT a.account, a.partition_name, a.started, a.ended, a.nodes, a.node_count, a.share, a.gpus,"+
+	}, "SELECT a.suffix, a.account, a.partition_name, a.started, a.ended, a.nodes, a.node_count, a.share, a.gpus,"+
 		` v.cause, v.blame, v.symptom LIKE '%"output_read":true%' FROM attempts a`+v.using(index)+joinVerdict+
 		" WHERE a.cluster = ? AND a.ended >= ? AND a.ended < ?"+condition, args...)
 	return err
@@ -110,7 +113,7 @@ type packedSummary struct {
 	Seconds []float64
 }
 
-const keysPerGroup, secondsPerGroup = 7, 4
+const keysPerGroup, secondsPerGroup = 8, 4
 
 func (s Summary) packed() *packedSummary {
 	p, places := new(packedSummary), map[string]int{}
@@ -121,7 +124,7 @@ func (s Summary) packed() *packedSummary {
 		return places[text]
 	}
 	for g, u := range s {
-		p.Keys = append(p.Keys, word(g.Account), word(g.Partition), word(string(g.Cause)), word(string(g.Blame)), g.Size, int(bit(g.Unread, 1)), u.Jobs)
+		p.Keys = append(p.Keys, word(g.Account), word(g.Partition), word(string(g.Cause)), word(string(g.Blame)), g.Size, int(bit(g.Unread, 1)), u.Jobs, u.Tasks)
 		p.Seconds = append(p.Seconds, u.RunSeconds, u.NodeSeconds, u.WholeNodeSeconds, u.GPUSeconds)
 	}
 	return p
@@ -131,7 +134,7 @@ func (p *packedSummary) addTo(s Summary) {
 	for k, t := p.Keys, p.Seconds; len(k) > 0; k, t = k[keysPerGroup:], t[secondsPerGroup:] {
 		s.Add(
 			Group{Account: p.Words[k[0]], Partition: p.Words[k[1]], Cause: model.Cause(p.Words[k[2]]), Blame: model.Blame(p.Words[k[3]]), Size: k[4], Unread: k[5] != 0},
-			Usage{Jobs: k[6], RunSeconds: t[0], NodeSeconds: t[1], WholeNodeSeconds: t[2], GPUSeconds: t[3]},
+			Usage{Jobs: k[6], Tasks: k[7], RunSeconds: t[0], NodeSeconds: t[1], WholeNodeSeconds: t[2], GPUSeconds: t[3]},
 		)
 	}
 }

@@ -98,7 +98,7 @@ func TestASummaryCountsTimeBySizeAndNode(t *testing.T) {
 	storetest.Must(t, c.Summarize(t.Context(), time.UTC))
 
 	got := sumUp(t, c, time.Time{}, storetest.Noon)
-	usage := store.Usage{Jobs: 1, RunSeconds: 3600, NodeSeconds: 5400, WholeNodeSeconds: 10800, GPUSeconds: 7200}
+	usage := store.Usage{Jobs: 1, Tasks: 1, RunSeconds: 3600, NodeSeconds: 5400, WholeNodeSeconds: 10800, GPUSeconds: 7200}
 	group := store.Group{Account: "physics", Partition: "batch", Size: 4, Cause: model.CauseHardware, Blame: model.BlameSystem, Unread: true}
 	if diff := cmp.Diff(store.Summary{group: &usage}, got.Summary); diff != "" {
 		t.Error(diff)

@@ -23,7 +23,7 @@ type Total struct {
 	Start     time.Time
 	Account   string
 	State     string
-	Cause     model.Cause
+	Cause     model.Cause // as Counted
 	Blame     model.Blame
 	Jobs      int64
 	NodeHours float64
@@ -44,6 +44,7 @@ type amount struct{ jobs, nodeSeconds, gpuSeconds int64 }
 // addToTotals adds an attempt to the totals, or with a sign of -1 takes it out.
 func (tx *Tx) addToTotals(a *model.Attempt, cause model.Cause, blame model.Blame, sign int64) {
 	end := time.Unix(model.Seconds(a.End), 0).UTC()
+	cause = cause.Counted(a.Start, a.End, a.Nodes)
 	month := time.Date(end.Year(), end.Month(), 1, 0, 0, 0, 0, time.UTC)
 	for _, key := range [...]totalKey{
 		{Hourly, end.Truncate(time.Hour).Unix(), "", clip(a.State), cause, blame},

@@ -104,6 +104,7 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 	if attempt.WorkDir = validText(j.Launch.WorkDir); !attempt.Clean() {
 		attempt.SubmitLine = safetext.Redact(validText(j.Launch.SubmitLine))
 	}
+	attempt.Submission = j.Launch.submissionHash()
 	attempt.Logs = j.logs(&attempt)
 	return attempt
 }

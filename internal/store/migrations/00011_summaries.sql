@@ -33,7 +33,8 @@ CREATE TABLE IF NOT EXISTS recent_totals (
 	PRIMARY KEY (cluster, started, partition_name, state, cause, blame)
 ) {small rows};
 REPLACE INTO recent_totals
-SELECT a.cluster, a.ended - a.ended % 3600, a.partition_name, a.state, COALESCE(v.cause, 'none'), COALESCE(v.blame, 'none'), COUNT(*),
+SELECT a.cluster, a.ended - a.ended % 3600, a.partition_name, a.state,
+	CASE WHEN v.cause = 'cancelled' AND a.started = 0 AND a.nodes = '' THEN 'unstarted' ELSE COALESCE(v.cause, 'none') END, COALESCE(v.blame, 'none'), COUNT(*),
 	SUM(CASE WHEN a.started BETWEEN 1 AND a.ended THEN ROUND((a.ended - a.started) * a.node_count * CASE WHEN a.share = 0 THEN 1 ELSE a.share END) ELSE 0 END),
 	SUM(CASE WHEN a.started BETWEEN 1 AND a.ended THEN (a.ended - a.started) * a.gpus ELSE 0 END)
 FROM clusters c CROSS JOIN attempts a ON a.cluster = c.cluster AND a.ended >= (SELECT MAX(ended) FROM attempts m WHERE m.cluster = c.cluster) - 172800
