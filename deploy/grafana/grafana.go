@@ -9,7 +9,7 @@ import (
 // Dashboards returns each dashboard by its uid, which is also its file's name.
 func Dashboards() (map[string]dashboard.Dashboard, error) {
 	built := map[string]dashboard.Dashboard{}
-	for _, builder := range []*dashboard.DashboardBuilder{failures(), nodesAndFabric(), health()} {
+	for _, builder := range []*dashboard.DashboardBuilder{failures(), nodesAndFabric(), oneNode(), reliability(), health()} {
 		board, err := builder.Build()
 		if err != nil {
 			return nil, err
@@ -17,6 +17,12 @@ func Dashboards() (map[string]dashboard.Dashboard, error) {
 		built[*board.Uid] = board
 	}
 	return built, nil
+}
+
+// labelVariable offers the values that a label has in the chosen clusters.
+func labelVariable(label, title, series string) *dashboard.QueryVariableBuilder {
+	return dashboard.NewQueryVariableBuilder(label).Label(title).Datasource(datasource()).Refresh(dashboard.VariableRefreshOnTimeRangeChanged).
+		Query(dashboard.StringOrMap{String: new("label_values(" + inClusters(series) + ", " + label + ")")}).Sort(dashboard.VariableSortAlphabeticalAsc)
 }
 
 // board gives some panels the variables, links and annotations that all dashboards share.

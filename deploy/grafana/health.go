@@ -34,7 +34,7 @@ func health() *dashboard.DashboardBuilder {
 			title: "Waiting jobs and messages", legend: "{{cluster}} {{stage}}{{destination}}",
 			query: "sum by (cluster, stage) (inquest_queued_attempts{}) or sum by (cluster, destination) (inquest_destination_waiting_messages{})",
 		}.graph(),
-		panel{title: "Releases", query: "max by (cluster, instance, version) (inquest_build_info{})"}.list(),
+		panel{title: "Releases", query: "max by (cluster, instance, version) (inquest_build_info{})", page: "/?cluster=${__data.fields.cluster}"}.list(),
 		panel{title: "Memory", query: "process_resident_memory_bytes{} and on (job, instance) inquest_build_info", legend: "{{instance}}", unit: "bytes"}.graph(),
 		panel{
 			title: "CPU", legend: "{{instance}}", unit: "percentunit",

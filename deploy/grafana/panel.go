@@ -1,6 +1,7 @@
 package grafana
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/grafana/grafana-foundation-sdk/go/bargauge"
@@ -9,7 +10,6 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
 	"github.com/grafana/grafana-foundation-sdk/go/prometheus"
 	"github.com/grafana/grafana-foundation-sdk/go/stat"
-	"github.com/grafana/grafana-foundation-sdk/go/table"
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 )
 
@@ -20,6 +20,10 @@ type panel struct {
 	unit               string
 	// page is the path among inquest's pages that a click leads to.
 	page string
+	// node is where Grafana has the clicked node's labels, for a link to that node's dashboard.
+	node string
+	// columns are a list's further values. Their queries give the same labels.
+	columns []column
 	// alarming makes any value above zero red.
 	alarming bool
 }
@@ -28,7 +32,14 @@ func datasource() common.DataSourceRef {
 	return common.DataSourceRef{Type: new("prometheus"), Uid: new("${datasource}")}
 }
 
+var jobMetric = regexp.MustCompile(`(inquest_(?:jobs_total|job_failures_total|(?:recent_)?lost_\w+|recent_jobs|recent_failures)\{[^}]*)}`)
+
+// scoped limits a query to the chosen clusters, and its job metrics to the chosen partitions.
 func scoped(query string) string {
+	return jobMetric.ReplaceAllString(inClusters(query), `${1},partition=~"$$partition"}`)
+}
+
+func inClusters(query string) string {
 	const scope = `{cluster=~"$cluster"`
 	return strings.NewReplacer("{}", scope+"}", "{", scope+",").Replace(query)
 }
@@ -40,6 +51,10 @@ func (p panel) target() *prometheus.DataqueryBuilder {
 func (p panel) links() (links []cog.Builder[dashboard.DashboardLink]) {
 	if p.page != "" {
 		links = append(links, dashboard.NewDashboardLinkBuilder("Open in inquest").Url("${inquest:raw}"+p.page).TargetBlank(true))
+	}
+	if p.node != "" {
+		links = append(links, dashboard.NewDashboardLinkBuilder("Open the node's dashboard").
+			Url("/d/inquest-node?var-cluster=${"+p.node+".cluster}&var-node=${"+p.node+".node}&${datasource:queryparam}&${inquest:queryparam}&${__url_time_range}"))
 	}
 	return links
 }
@@ -78,16 +93,4 @@ func (p panel) ranking() *bargauge.PanelBuilder {
 	return bargauge.NewPanelBuilder().Title(p.title).Description(p.description).Span(12).Height(8).Unit(p.unit).Min(0).Decimals(0).
 		Datasource(datasource()).WithTarget(p.target().Instant()).DataLinks(p.links()).NoValue("None").
 		Thresholds(p.thresholds()).ReduceOptions(latest()).Orientation(common.VizOrientationHorizontal).DisplayMode(common.BarGaugeDisplayModeBasic)
-}
-
-// list has a column for each label, and one headed legend for the value, if there is a legend.
-func (p panel) list() *table.PanelBuilder {
-	type organize struct {
-		Exclude map[string]bool   `json:"excludeByName"`
-		Rename  map[string]string `json:"renameByName"`
-	}
-	columns := organize{map[string]bool{"Time": true, "Value": p.legend == ""}, map[string]string{"Value": p.legend}}
-	return table.NewPanelBuilder().Title(p.title).Description(p.description).Span(12).Height(8).Unit(p.unit).
-		Datasource(datasource()).WithTarget(p.target().LegendFormat("").Instant().Format(prometheus.PromQueryFormatTable)).DataLinks(p.links()).
-		WithTransformation(dashboard.DataTransformerConfig{Id: "organize", Options: columns})
 }
