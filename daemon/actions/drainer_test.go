@@ -72,7 +72,9 @@ func TestWhatIsNeverDrained(t *testing.T) {
 
 func TestTheFabricsOwnEvidenceNeedsNoSecondAccount(t *testing.T) {
 	s := newSite(t, enabled)
-	s.detect(1, "n1", func(i *model.Incident) { i.AccountCount, i.Evidence = 0, []model.Evidence{{Source: model.SourceFabric}} })
+	s.detect(1, "n1", func(i *model.Incident) {
+		i.AccountCount, i.Evidence = 0, []model.Evidence{{Source: model.SourceFabric}}
+	})
 	s.wait(time.Minute)
 	s.expect(are("1 n1 drained"), drainN1)
 }
