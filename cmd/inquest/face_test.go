@@ -114,6 +114,7 @@ var description = regexp.MustCompile(`fqName: "(\w+)".*variableLabels: (\{.*})}`
 func metricsAndLabels() (lines []string) {
 	c := &collectors{all: alerts.NewMetrics("c").Collectors()}
 	c.MustRegister(&metrics.Gauges{Cluster: new(store.Cluster)}, &metrics.Incidents{Cluster: new(store.Cluster)}, fabric.Metrics{}, new(nodelog.Source), metrics.BuildInfo(""))
+	c.MustRegister(&metrics.Records{Cluster: new(store.Cluster)}, &metrics.Hardware{Cluster: new(store.Cluster)})
 	metrics.NewCluster(c, "c")
 	descriptions := make(chan *prometheus.Desc, 1000)
 	for _, collector := range c.all {

@@ -111,7 +111,10 @@ func (w *wiring) watch(s Scheduler, cluster *store.Cluster) daemon.Watch {
 func (s *Site) Watch(cluster *store.Cluster, options pipeline.Options) daemon.Watch {
 	watch := daemon.Watch{
 		Cluster: cluster, States: usualStates(cluster.Scheduler()), Pipeline: options,
-		Collectors: []prometheus.Collector{&metrics.Incidents{Cluster: cluster, Now: time.Now}},
+		Collectors: []prometheus.Collector{
+			&metrics.Incidents{Cluster: cluster, Now: time.Now}, &metrics.Records{Cluster: cluster, Now: time.Now},
+			&metrics.Hardware{Cluster: cluster, Rules: options.Examiner.Rules, Now: time.Now},
+		},
 	}
 	s.addAlerts(&watch)
 	return watch
