@@ -83,7 +83,7 @@ func (w *watcher) runActive(ctx context.Context, cluster *store.Cluster) error {
 		return err
 	}
 	polls := w.newPolls(p)
-	gauges := &metrics.Gauges{Cluster: cluster, Now: p.Now, Stalled: polls.stalled}
+	gauges := &metrics.Gauges{Cluster: cluster, Counters: w.counters, Now: p.Now, Stalled: polls.stalled}
 	for _, collector := range append([]prometheus.Collector{gauges, &metrics.Stuck{Cluster: cluster, Now: p.Now}}, w.Collectors...) {
 		if err := w.daemon.registry.Register(collector); err != nil {
 			return err
