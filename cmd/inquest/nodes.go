@@ -96,4 +96,3 @@ func costOf(n query.NodeReport) string {
 	}
 	return cost
 }
-

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 
 	"inquest/daemon/query"
@@ -10,6 +11,7 @@ import (
 func (a *API) incidentRoutes() []Route {
 	routes := []Route{
 		route(a, http.MethodGet, Prefix+"/incidents", a.listIncidents),
+		route(a, http.MethodPost, Prefix+"/incidents", a.declare),
 		route(a, http.MethodGet, Prefix+"/incidents/{id}", a.getIncident),
 	}
 	for _, action := range model.Actions() {
@@ -35,6 +37,15 @@ func (a *API) listIncidents(r *request) (page query.Page[query.Incident], err er
 		return page, err
 	}
 	return a.Service.Incidents(r.Context(), r.Get("cluster"), filter, paging)
+}
+
+func (a *API) declare(r *request) (query.Declared, error) {
+	dryRun := r.Bool("dry_run")
+	declaration, err := bodyOf[query.Declaration](r)
+	if err := cmp.Or(r.Err(), err); err != nil {
+		return query.Declared{}, err
+	}
+	return a.Service.Declare(r.Context(), r.Get("cluster"), declaration, dryRun)
 }
 
 func (a *API) getIncident(r *request) (query.Incident, error) {

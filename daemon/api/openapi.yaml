@@ -96,6 +96,11 @@ components:
       in: query
       name: partition
       schema: {type: string}
+    reason:
+      description: Only jobs that are blocked or stopped for this reason
+      in: query
+      name: reason
+      schema: {type: string}
     restart_time:
       description: 'How long a restart takes: 10m'
       in: query
@@ -220,6 +225,139 @@ components:
             type: object
           type: array
       type: object
+    Declaration:
+      properties:
+        all_nodes: {type: boolean}
+        cause: {type: string}
+        nodes: {type: string}
+        note: {type: string}
+        since: {format: date-time, type: string}
+        until: {format: date-time, type: string}
+      type: object
+    Declared:
+      properties:
+        account_count: {type: integer}
+        actions:
+          items:
+            properties:
+              action: {type: string}
+              at: {format: date-time, type: string}
+              by: {type: string}
+              note: {type: string}
+            type: object
+          type: array
+        advice:
+          items:
+            properties:
+              command: {type: string}
+              text: {type: string}
+            type: object
+          type: array
+        applied: {type: boolean}
+        cause: {type: string}
+        claims:
+          items:
+            properties:
+              blame: {type: string}
+              cause: {type: string}
+              end: {format: date-time, type: string}
+              id: {type: string}
+              job: {type: string}
+              user: {type: string}
+            type: object
+          type: array
+        cluster: {type: string}
+        confidence: {type: string}
+        declared: {type: boolean}
+        detected_at: {format: date-time, type: string}
+        drains:
+          items:
+            properties:
+              at: {format: date-time, type: string}
+              cluster: {type: string}
+              detail: {type: string}
+              id: {format: int64, type: integer}
+              incident: {format: int64, type: integer}
+              jobs_lost_since: {type: integer}
+              nodes: {type: string}
+              reason: {type: string}
+              status: {type: string}
+              updated_at: {format: date-time, type: string}
+            type: object
+          type: array
+        elsewhere: {type: integer}
+        error_lines:
+          items:
+            properties:
+              file: {type: string}
+              id: {type: string}
+              job: {type: string}
+              line: {format: int64, type: integer}
+              node: {type: string}
+              rule: {type: string}
+              source: {type: string}
+              text: {type: string}
+              time: {format: date-time, type: string}
+            type: object
+          type: array
+        evidence:
+          items:
+            properties:
+              file: {type: string}
+              line: {format: int64, type: integer}
+              node: {type: string}
+              rule: {type: string}
+              source: {type: string}
+              text: {type: string}
+              time: {format: date-time, type: string}
+            type: object
+          type: array
+        first_seen: {format: date-time, type: string}
+        gpu_hours_lost: {format: double, type: number}
+        held_count: {type: integer}
+        held_jobs:
+          items: {type: string}
+          type: array
+        id: {format: int64, type: integer}
+        job_count: {type: integer}
+        jobs:
+          items: {type: string}
+          type: array
+        kind: {type: string}
+        merged_into: {format: int64, nullable: true, type: integer}
+        name: {type: string}
+        node_hours_burning: {format: double, type: number}
+        node_hours_lost: {format: double, type: number}
+        nodes: {type: string}
+        release_command: {type: string}
+        resolved_at: {format: date-time, nullable: true, type: string}
+        revision: {type: integer}
+        running:
+          items:
+            properties:
+              hit: {type: boolean}
+              id: {type: string}
+              job: {type: string}
+              last_output: {format: date-time, nullable: true, type: string}
+              node_hours_burning: {format: double, type: number}
+              nodes: {type: string}
+              start: {format: date-time, type: string}
+              stopped: {type: boolean}
+              user: {type: string}
+            type: object
+          type: array
+        running_count: {type: integer}
+        signature: {type: string}
+        spared: {type: integer}
+        status: {type: string}
+        stopped_count: {type: integer}
+        summary: {type: string}
+        updated_at: {format: date-time, type: string}
+        user_count: {type: integer}
+        verdict_ids:
+          items: {type: string}
+          type: array
+      type: object
     Delivery:
       properties:
         cluster: {type: string}
@@ -286,6 +424,7 @@ components:
         cause: {type: string}
         cluster: {type: string}
         confidence: {type: string}
+        declared: {type: boolean}
         detected_at: {format: date-time, type: string}
         drains:
           items:
@@ -330,6 +469,10 @@ components:
           type: array
         first_seen: {format: date-time, type: string}
         gpu_hours_lost: {format: double, type: number}
+        held_count: {type: integer}
+        held_jobs:
+          items: {type: string}
+          type: array
         id: {format: int64, type: integer}
         job_count: {type: integer}
         jobs:
@@ -341,6 +484,7 @@ components:
         node_hours_burning: {format: double, type: number}
         node_hours_lost: {format: double, type: number}
         nodes: {type: string}
+        release_command: {type: string}
         resolved_at: {format: date-time, nullable: true, type: string}
         revision: {type: integer}
         running:
@@ -451,6 +595,7 @@ components:
               cause: {type: string}
               cluster: {type: string}
               confidence: {type: string}
+              declared: {type: boolean}
               detected_at: {format: date-time, type: string}
               evidence:
                 items:
@@ -615,6 +760,7 @@ components:
               cause: {type: string}
               cluster: {type: string}
               confidence: {type: string}
+              declared: {type: boolean}
               detected_at: {format: date-time, type: string}
               evidence:
                 items:
@@ -1613,6 +1759,30 @@ components:
         nodes: {type: string}
         partition: {type: string}
       type: object
+    StuckTotals:
+      properties:
+        groups:
+          items:
+            properties:
+              cluster: {type: string}
+              gpu_hours_burning: {format: double, type: number}
+              gpus: {type: integer}
+              jobs: {type: integer}
+              node_hours_burning: {format: double, type: number}
+              nodes: {type: integer}
+              reason: {type: string}
+              stopped: {type: boolean}
+              unlisted: {type: integer}
+            type: object
+          type: array
+        unchecked:
+          items:
+            properties:
+              reason: {type: string}
+              source: {type: string}
+            type: object
+          type: array
+      type: object
     Token:
       properties:
         by: {type: string}
@@ -1908,6 +2078,27 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: 'Incidents: the open ones, and then the newest'
+    post:
+      operationId: declare
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/dry_run'}
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Declaration'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Declared'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Record a fault that inquest did not see (admins)
   /incidents/{id}:
     get:
       operationId: getIncident
@@ -2453,6 +2644,61 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: End a silence (admins)
+  /stuck:
+    get:
+      operationId: listStuck
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/limit'}
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/reason'}
+        - {$ref: '#/components/parameters/cause'}
+        - {$ref: '#/components/parameters/user'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/name'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                properties:
+                  items:
+                    items: {$ref: '#/components/schemas/Verdict'}
+                    type: array
+                  next: {type: string}
+                required: [items]
+                type: object
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Verdicts on blocked and stopped jobs, by reason
+  /stuck/totals:
+    get:
+      operationId: getStuckTotals
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/reason'}
+        - {$ref: '#/components/parameters/cause'}
+        - {$ref: '#/components/parameters/user'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/name'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/StuckTotals'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: What blocked and stopped jobs hold, by reason
   /tokens:
     get:
       operationId: listTokens

@@ -16,8 +16,9 @@ type operation struct {
 }
 
 const (
-	paged      = "cluster limit after"
-	jobFilters = " all since until user account partition name state cause blame node incident"
+	paged        = "cluster limit after"
+	stuckFilters = " reason cause user account partition name"
+	jobFilters   = " all since until user account partition name state cause blame node incident"
 )
 
 const refunds = "cluster since until all partition account incident"
@@ -34,6 +35,8 @@ var operations = map[string]operation{
 	"DELETE /verdicts/{id}/overruling": {id: "withdrawOverruling", summary: "Undo an overruling (admins)"},
 	"POST /overrulings":                {"overruleMany", "Overrule every failure that passes the filters (admins)", "cluster dry_run" + jobFilters, reflect.TypeFor[query.Ruling]()},
 	"DELETE /overrulings":              {id: "undoOverrulings", summary: "Undo the overrulings of a batch, or those that pass the filters (admins)", params: "cluster dry_run batch" + jobFilters},
+	"GET /stuck":                       {id: "listStuck", summary: "Verdicts on blocked and stopped jobs, by reason", params: paged + stuckFilters},
+	"GET /stuck/totals":                {id: "getStuckTotals", summary: "What blocked and stopped jobs hold, by reason", params: "cluster" + stuckFilters},
 	"GET /jobs/{job}":                  {id: "getJob", summary: "The verdicts on every attempt of a job, or task of an array", params: paged},
 	"GET /nodes":                       {id: "listNodes", summary: "The nodes that are out of service, or suspect", params: paged + " all suspect"},
 	"GET /nodes/{name}":                {id: "getNode", summary: "A node's record and timeline, in each cluster that has it", params: "cluster"},
@@ -45,6 +48,7 @@ var operations = map[string]operation{
 	"DELETE /refunds/paid": {id: "markUnpaid", summary: "Mark refunds as unpaid, and return those that were paid (admins)", params: refunds},
 
 	"GET /incidents":                   {id: "listIncidents", summary: "Incidents: the open ones, and then the newest", params: paged + " since until kind open"},
+	"POST /incidents":                  {"declare", "Record a fault that inquest did not see (admins)", "cluster dry_run", reflect.TypeFor[query.Declaration]()},
 	"GET /incidents/{id}":              {id: "getIncident", summary: "One incident", params: "cluster"},
 	"POST /incidents/{id}/acknowledge": {"acknowledge", "Acknowledge an incident (admins)", "cluster", reflect.TypeFor[api.Note]()},
 	"POST /incidents/{id}/resolve":     {"resolve", "Resolve an incident (admins)", "cluster", reflect.TypeFor[api.Note]()},
@@ -90,6 +94,7 @@ var parameters = map[string]parameter{
 	"limit":     {"integer", "Items on a page: 100, and at most 2000", true},
 	"after":     {"string", "The `next` of the page before", true},
 	"all":       {"boolean", "Everything that is stored, not only what is recent or wrong", true},
+	"reason":    {"string", "Only jobs that are blocked or stopped for this reason", true},
 	"dry_run":   {"boolean", "Only say what would change", true},
 	"batch":     {"string", "The `batch` that overruling many returned", false},
 	"open":      {"boolean", "Only those that are still open", true},

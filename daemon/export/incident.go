@@ -37,7 +37,7 @@ func Incident(to io.Writer, i *query.Incident, all bool, zone *time.Location) er
 		field("Nodes", i.Nodes)
 	}
 	field("First seen", w.time(i.FirstSeen))
-	field("Detected", fmt.Sprintf("%s, %s later", w.time(i.DetectedAt), human.Duration(i.DetectedAt.Sub(i.FirstSeen))))
+	field(map[bool]string{false: "Detected", true: "Declared"}[i.Declared], fmt.Sprintf("%s, %s later", w.time(i.DetectedAt), human.Duration(i.DetectedAt.Sub(i.FirstSeen))))
 	if i.ResolvedAt != nil && !i.Void() {
 		field("Resolved", w.time(*i.ResolvedAt))
 	}

@@ -63,6 +63,9 @@ func (p *Pipeline) storeVerdicts(ctx context.Context, tx *store.Tx, work []store
 	if err := tx.PutVerdicts(ctx, judged); err != nil {
 		return err
 	}
+	if err := p.Examiner.claimForDeclared(ctx, tx, judged); err != nil {
+		return err
+	}
 	return p.queueEarlier(ctx, tx, judged)
 }
 
@@ -84,6 +87,9 @@ func (e *Examiner) Rejudge(ctx context.Context, tx *store.Tx, ids []model.Attemp
 			err = tx.Enqueue(ctx, store.TaskJudge, work...)
 		} else if err == nil {
 			err = tx.PutVerdicts(ctx, judged)
+		}
+		if err == nil {
+			err = e.claimForDeclared(ctx, tx, judged)
 		}
 		if err != nil {
 			return err

@@ -97,14 +97,25 @@ func (v *incidentViewer) advice(ctx context.Context, s *Service, incident *Incid
 		}
 	}
 	if len(incident.Jobs) > 0 {
-		text := "Look through its jobs, which their owners can submit again."
-		if !v.caller.SeesAll() {
-			text = "Look through your jobs. Each one's post-mortem says how to submit it again."
-		}
-		advice = append(advice, model.Advice{Text: text, Command: fmt.Sprintf("inquest jobs --cluster %s --incident %d", safetext.ShellWord(incident.Cluster), incident.ID)})
+		advice = append(advice, followUps(incident, v.caller.SeesAll())...)
 	}
 	if len(advice) == 0 {
 		advice = []model.Advice{{Text: "Nothing: it has ended none of your jobs."}}
 	}
 	return advice, err
+}
+
+// followUps are the steps that make an incident's victims whole.
+func followUps(incident *Incident, staff bool) []model.Advice {
+	command := func(words string) string {
+		return fmt.Sprintf("inquest %s %d --cluster %s", words, incident.ID, safetext.ShellWord(incident.Cluster))
+	}
+	if !staff {
+		return []model.Advice{{Text: "Print a script that reruns your jobs, and read it before you run it.", Command: command("incidents resubmit")}}
+	}
+	return []model.Advice{
+		{Text: "Tell the owners of its jobs. With --send, this mails them.", Command: command("incidents notify")},
+		{Text: "Print a script that reruns those jobs.", Command: command("incidents resubmit")},
+		{Text: "List the time to refund.", Command: command("report --section refund --incident")},
+	}
 }

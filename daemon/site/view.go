@@ -36,8 +36,9 @@ func (s *Site) View(ctx context.Context, listen string, zone *time.Location, ann
 		Config: s.Config.Access, Accounts: s.Accounts, Tokens: ownToken{hash, s.localAdmin(ctx).Name}, ReadOnly: true,
 		MUNGE: access.NewMUNGE(s.Config.Access.MUNGE, s.Runner), Now: time.Now, Log: s.Log,
 	}
+	examiner := s.Examiner(rules)
 	var last atomic.Pointer[time.Time]
-	service := &query.Service{Store: db, Examiner: s.Examiner(rules), Now: func() time.Time { return *last.Load() }}
+	service := &query.Service{Store: db, Examiner: examiner, Mail: s.mail(examiner), Now: func() time.Time { return *last.Load() }}
 	service.Mail = s.mail(service.Examiner) // only to show notices: the gate refuses every change
 	pages, err := web.New(web.Options{Service: service, Gate: gate, History: true, Zone: zone, Version: s.Version, Log: s.Log})
 	if err != nil {

@@ -38,12 +38,12 @@ func (s *site) functions() template.FuncMap {
 
 		"cause": causeName, "blame": render.Blame, "cut": render.Cut, "base": path.Base, "capital": capital, "sentence": sentence,
 		"delayTitle": render.DelayTitle, "holding": render.Holding, "outlook": func(d *model.Delay) string { return render.Outlook(d, s.Zone) },
-		"incidentTitle": incidentTitle,
-		"noun":          func(n int, singular string) string { return english.PluralWord(n, singular, "") },
-		"nodeCount":     func(list string) int { return len(hostlist.Names(list)) },
-		"spaced":        func(source model.EvidenceSource) string { return strings.ReplaceAll(string(source), "-", " ") },
-		"isAdmin":       func(caller access.Caller) bool { return caller.Role == access.Admin },
-		"causes":        model.Causes, "blames": model.Blames,
+		"incidentTitle": incidentTitle, "drainLine": func(drain model.Drain) string { return render.DrainLine(&drain) },
+		"noun":      func(n int, singular string) string { return english.PluralWord(n, singular, "") },
+		"nodeCount": func(list string) int { return len(hostlist.Names(list)) },
+		"spaced":    func(source model.EvidenceSource) string { return strings.ReplaceAll(string(source), "-", " ") },
+		"isAdmin":   func(caller access.Caller) bool { return caller.Role == access.Admin },
+		"causes":    model.Causes, "blames": model.Blames,
 	}
 }
 

@@ -109,6 +109,9 @@ func (s *site) pictureOf(incident *query.Incident, activity *query.Activity, byN
 	}
 	p.arrange(activity.Groups, hostlist.SetOf(incident.Nodes), byName)
 	p.Moments = []tick{{X: p.Axis.at(incident.DetectedAt), Label: "detected"}}
+	if incident.Declared {
+		p.Moments = []tick{{X: p.Axis.at(incident.FirstSeen), Label: "began"}}
+	}
 	if incident.ResolvedAt != nil {
 		p.Moments = append(p.Moments, tick{X: p.Axis.at(*incident.ResolvedAt), Label: "resolved", Minor: true})
 	}

@@ -106,14 +106,19 @@ type view[T any] struct {
 	Page T
 }
 
+func sectionsFor(caller access.Caller) []link {
+	sections := []link{{Label: "Overview", URL: "/"}, {Label: "Incidents", URL: "/incidents"}, {Label: "Jobs", URL: "/jobs"}, {Label: "Nodes", URL: "/nodes"}}
+	if caller.SeesAll() {
+		sections = append(sections, link{Label: "Alerts", URL: "/alerts"}, link{Label: "Actions", URL: "/actions"})
+	}
+	return append(sections, link{Label: "Report", URL: "/report"})
+}
+
 func (s *site) frameOf(r *request, title string) frame {
 	f := frame{Title: title, Cluster: r.cluster, Scope: r.cluster, Query: r.Get("q"), Caller: r.caller, Now: r.Now, Version: s.Version, History: s.History}
 	f.Simulated = slices.Contains(r.clusters, sim.ClusterName) && cmp.Or(r.cluster, sim.ClusterName) == sim.ClusterName
 	section := "/"
-	for _, l := range []link{{Label: "Overview", URL: "/"}, {Label: "Incidents", URL: "/incidents"}, {Label: "Jobs", URL: "/jobs"}, {Label: "Nodes", URL: "/nodes"}, {Label: "Alerts", URL: "/alerts"}, {Label: "Report", URL: "/report"}} {
-		if l.URL == "/alerts" && !r.caller.SeesAll() {
-			continue
-		}
+	for _, l := range sectionsFor(r.caller) {
 		current := r.URL.Path == l.URL || strings.HasPrefix(r.URL.Path, l.URL+"/")
 		if current {
 			section = l.URL

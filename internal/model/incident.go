@@ -50,6 +50,8 @@ type Incident struct {
 	Signature string         `json:"signature,omitempty"`
 	Nodes     string         `json:"nodes"` // a hostlist
 	Status    IncidentStatus `json:"status"`
+	// Declared marks one that an admin recorded. The detector leaves it alone.
+	Declared bool `json:"declared,omitempty"`
 	// Cause is what its victims died of.
 	Cause Cause `json:"cause"`
 

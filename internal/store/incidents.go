@@ -15,6 +15,9 @@ type StoredIncident struct {
 	Digest int64
 }
 
+// declaredDigest marks the incidents that admins declared. The detector's digests are not negative.
+const declaredDigest = -1
+
 const selectIncidents = "SELECT body FROM incidents WHERE cluster = ?"
 
 // Incident returns an incident of any status, or ErrNotFound. Like every
@@ -35,7 +38,13 @@ func (v *View) Incidents(ctx context.Context, since, until time.Time) ([]model.I
 		v.key, model.Seconds(since), upperBound(until), model.IncidentWithdrawn)
 }
 
-// StoredIncidents returns all that had not ended before since, in order of their ids.
+// DeclaredIncidents returns those that admins declared, have not dismissed, and that had not ended before since.
+func (v *View) DeclaredIncidents(ctx context.Context, since time.Time) ([]model.Incident, error) {
+	return collect(ctx, v.session, scanBody[model.Incident], selectIncidents+" AND ended >= ? AND digest = ? AND status <> ? ORDER BY id",
+		v.key, model.Seconds(since), declaredDigest, model.IncidentDismissed)
+}
+
+// StoredIncidents returns all of the detector's that had not ended before since, in order of their ids.
 func (v *View) StoredIncidents(ctx context.Context, since time.Time) ([]StoredIncident, error) {
 	return collect(ctx, v.session, func(rows *sql.Rows) (stored StoredIncident, err error) {
 		var body sql.RawBytes
@@ -43,13 +52,13 @@ func (v *View) StoredIncidents(ctx context.Context, since time.Time) ([]StoredIn
 			err = decodeInto(body, &stored.Incident)
 		}
 		return stored, err
-	}, "SELECT digest, body FROM incidents WHERE cluster = ? AND ended >= ? ORDER BY id", v.key, model.Seconds(since))
+	}, "SELECT digest, body FROM incidents WHERE cluster = ? AND ended >= ? AND digest <> ? ORDER BY id", v.key, model.Seconds(since), declaredDigest)
 }
 
-// ClosedIncidents returns those that an admin resolved or dismissed from since up to but not including until.
+// ClosedIncidents returns those of the detector's that an admin resolved or dismissed from since up to but not including until.
 func (v *View) ClosedIncidents(ctx context.Context, since, until time.Time) ([]model.Incident, error) {
-	return collect(ctx, v.session, scanBody[model.Incident], selectIncidents+" AND closed >= ? AND closed < ? ORDER BY id",
-		v.key, max(model.Seconds(since), 1), upperBound(until))
+	return collect(ctx, v.session, scanBody[model.Incident], selectIncidents+" AND closed >= ? AND closed < ? AND digest <> ? ORDER BY id",
+		v.key, max(model.Seconds(since), 1), upperBound(until), declaredDigest)
 }
 
 // NextIncidentID returns the id for a new incident. Ids are never used twice.
@@ -75,6 +84,9 @@ func (tx *Tx) PutIncident(ctx context.Context, incident *StoredIncident, backfil
 	if bodyOf(i) != bodyOf(&old) {
 		i.Revision, i.UpdatedAt = old.Revision+1, tx.now
 		tx.LogChange(model.Change{Kind: model.ChangeIncident, Subject: strconv.FormatInt(int64(i.ID), 10), Revision: i.Revision, Backfill: backfill})
+	}
+	if i.Declared {
+		incident.Digest = declaredDigest
 	}
 	ended := farFuture
 	if i.ResolvedAt != nil {
