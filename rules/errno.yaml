@@ -265,7 +265,7 @@
   explanation: the program ran out of memory
   patterns:
     - '(?i)\bout of memory\b'
-    - '(?i)(?:cannot|can''t|could not|couldn''t|unable to|failed to|failure to) (?:re)?alloc(?:ate)? (?:(?:enough |sufficient |requested )?memory|(?P<bytes>-?\d[\d.,]*(?:e\+\d+)? ?(?:[KMGTPEkmgt]i?[Bb]?\b|bytes|B\b)?))'
+    - '(?i)(?:cannot|can''t|could not|couldn''t|unable to|failed to|failure to|failed attempt to) (?:re)?alloc(?:ate)? (?:(?:\w+ ){0,3}memory|(?P<bytes>-?\d[\d.,]*(?:e\+\d+)? ?(?:[KMGTPEkmgt]i?[Bb]?\b|bytes|B\b)?))'
     - '(?i)(?:memory allocation|malloc|calloc|realloc)(?: ?\(\w*\))?:? (?:of (?P<bytes>-?\d[\d.,]*(?:e\+\d+)? ?(?:[KMGTPEkmgt]i?[Bb]?\b|bytes|B\b)?) )?(?:has )?(?:failed|failure|error)'
     - '(?i)(?:insufficient|not enough) (?:virtual |free |system )?memory'
     - '(?i)memory exhausted'

@@ -23,6 +23,9 @@
     - '^(?:ERROR|FATAL)\b[ A-Z_:-]*$|\b(?:ERROR|FATAL) (?:IN|AT|FROM|WHILE|DURING|[A-Z]+ING) [A-Z]|\bFAIL at line\b'
     - '(?i)\b(?:an?|unexpected|unknown|internal|unhandled) (?:\w+ )?(?:error|exception) (?:has |was )?(?:occurr?ed|encountered|detected)'
     - '(?i)following (?:fatal )?(?:errors?|exceptions?)(?: occurred)?:$'
+    - '\b[A-Z]+_ERROR: +(?P<detail>.{0,40}[a-z]{3}.*)'
+    - '^[\w./-]+: Error (?P<detail>[a-z].*)'
+    - '\b(?:ERROR|FATAL|CRITICAL):$'
   unless:
     - '(?i)^(?:srun|slurmstepd\S*): |: (?:none|nan|inf|false|no|n/a)\b\.?$|[:=] *[-+]?\d[\d.]*(?:e[-+]?\d+)?\s*%?$'
     - 'One or more process \(first noticed|(?i:(?:return|exit|err(?:or)?) ?(?:code|value|status))\W{1,4}(?:-(?:[4-9]|11)|12[467]|13[4-9])\b'
@@ -45,6 +48,9 @@
       - 'ERROR READING THE GRID'
       - 'An internal error has occurred'
       - 'The solver stopped with the following error:'
+      - 'MESH_ERROR: 8 (file is already closed)'
+      - 'docker: Error response from daemon: device or resource busy.'
+      - '10:00:01,120 workflow ERROR:'
     no_match:
       - 'Error: 1.2e-07'
       - 'Error in energy = 0.0003'
@@ -62,7 +68,7 @@
     - '(?i)(?:cannot|can''t|can not|could not|couldn''t|unable to|failed to|fail to) (?:open|find|locate|access|stat) (?:the |an? |any )?(?:[\w-]+ ){0,3}?(?:files?\b|directory|folder|path\b|database|index\b|image\b|[\w''"‘`.-]*/\w|[''"‘`]?[\w-]+\.[a-z]\w{0,7}\b)'
     - '(?i)\b(?:file|directory|folder|path)\b.{0,160} (?:does not exist|do not exist|doesn''t exist|not found|(?:could not|cannot) be (?:found|opened|located)|is missing|not readable)'
     - '(?i)(?:/[\w.-]+|\w\.[a-z]\w{0,7})[''"’]? (?:does not exist|doesn''t exist|(?:was |is )?not found|(?:could not|cannot) be (?:found|opened))'
-    - '(?i)\berror (?:in |while |when )?opening (?:the )?(?:\w+ )?file|\b(?:missing|no such) (?:input |required )?file\b'
+    - '(?i)\berror (?:in |while |when )?opening (?:(?:the )?(?:\w+ )?file|\S+ for (?:reading|writing))|\bopen call failed|\b(?:missing|no such) (?:input |required )?file\b'
   unless:
     - '(?i)creating|skip|default|will be|instead|\bif\b'
     - '(?i)\bwarn|\b(?:key|variable|column|attribute|field|group|object) .{0,60}not found'
@@ -110,6 +116,8 @@
     - '(?i)(?:cannot|can''t|could not|couldn''t|unable to|failed to) (?:find|locate|load|import|execute|run) (?:the |an? )?(?:\S+ ){0,2}?(?:executable|binary|program|command|(?:shared )?library|package|plugin)\b'
     - '(?i)\b(?:executable|binary|program|package|library) (?:\S+ )?(?:was |is )?not found|\bis not installed\b|\bplease install\b'
     - '(?i)environment(?:al)? variable .{0,40}(?:not (?:set|defined)|must be set|is undefined)|\$?\b[A-Z]+_[A-Z_]+ (?:environment variable )?(?:is not|must be) (?:set|defined)'
+    - '(?i)\bno (?:command|executable|program) \S+ (?:was )?found'
+    - '^\W?(?:Unable to resolve the name ''|Undefined function ''\w+'' for input)'
   unless:
     - '(?i)\bwarn|\bif\b|skip|default|will be|instead|falling|optional|\busing\b'
   advice:
@@ -122,6 +130,8 @@
       - 'Could not find the hhblits executable'
       - 'Error: package "sf" is not installed'
       - 'The environment variable FREESURFER_HOME is not set'
+      - 'No command "recon" found on host n01'
+      - 'Unable to resolve the name ''parallel.Settings''.'
     no_match:
       - 'matplotlib is not installed, skipping the plots'
 

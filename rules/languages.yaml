@@ -241,7 +241,7 @@
   confidence: medium
   explanation: MATLAB stopped with an error
   patterns:
-    - '^\W?(?P<detail>(?:Undefined function|Unrecognized function or variable|Index exceeds|Index in position \d+|Not enough input arguments|Matrix dimensions must agree|Arrays have incompatible sizes).*)'
+    - '^\W?(?P<detail>(?:Undefined function or variable|Unrecognized function or variable|Index exceeds|Index in position \d+|Not enough input arguments|Matrix dimensions must agree|Arrays have incompatible sizes).*)'
   advice:
     - text: The lines that follow show where. An unknown function may only be missing from the path.
   examples:

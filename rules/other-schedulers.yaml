@@ -20,7 +20,7 @@
   late: true
   explanation: the scheduler killed the job for passing its memory limit
   patterns:
-    - 'PBS: job killed: [pv]*mem (?:job total )?(?P<bytes>\d+ ?[kmg]?b)? ?exceeded limit ?(?P<limit>\d+ ?[kmg]b)?'
+    - 'PBS: job killed: [pv]*mem (?:job total )?(?:(?P<bytes>\d+ ?[kmg]?b)|\d+)? ?exceeded limit ?(?P<limit>\d+ ?[kmg]b)?'
     - 'Cgroup (?:mem|memsw) limit exceeded'
     - 'has exceeded memory allocation on node'
   advice:
@@ -67,7 +67,7 @@
   blame: unknown
   explanation: the scheduler could not submit or start the job
   patterns:
-    - 'mom_priv/jobs/\S+\.SC: '
+    - 'mom_priv/jobs/\S+\.SC: (?:No such file|Permission denied)'
     - '^qsub: (?P<detail>.*(?:[Ee]rror|[Cc]annot|exceed|[Uu]nknown|[Ii]llegal|violates|would).*)|Unable to run job: (?P<detail>.+)'
   advice:
     - text: Check the request against the queue's limits. If it fits, resubmit, and tell the administrators if it happens again.

@@ -10,10 +10,7 @@
   explanation: a task of the workflow failed
   patterns:
     - 'Error executing process > ''(?P<detail>[^'']+)'
-    - 'terminated with an error exit status \((?P<exit>\d+)\)'
     - 'Missing output file\(s\) .* expected by process'
-  unless:
-    - 'exit status \((?:12[67]|130|13[4-9]|140|143)\)'
   advice:
     - text: Read .command.err and .command.log in the task's work directory, then run again with -resume.
   source: https://github.com/nextflow-io/nextflow/blob/HEAD/modules/nextflow/src/main/groovy/nextflow/processor/TaskProcessor.groovy

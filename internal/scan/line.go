@@ -75,10 +75,13 @@ func (p *lineMatcher) examine(line []byte) *examination {
 	return &p.result
 }
 
-// restoreStepdName lets rules see slurmstepd's name in place of its time stamp,
-// so that they need to know only one of its forms. No byte moves.
+// restoreStepdName lets rules see slurmstepd's name in place of its other prefixes,
+// so that they need to know only one. No byte moves.
 func (p *lineMatcher) restoreStepdName() {
 	stamp := stepdStamp(p.line, p.prefixed[captureTime], p.starts.message)
+	if node := stepdNode(p.line, p.starts.message); !node.empty() {
+		p.prefixed[captureNode], stamp = node, span{node.start, node.end + 1}
+	}
 	if stamp.empty() {
 		return
 	}

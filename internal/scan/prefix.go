@@ -37,6 +37,21 @@ func skipPrefixes(line []byte, found *captures) starts {
 // stepdName is what slurmstepd put before its errors until Slurm 25.05.
 const stepdName = "slurmstepd:"
 
+// stepdWithNode begins that name where Slurm is built for several slurmd on a host, as Debian's is.
+const stepdWithNode = "slurmstepd-"
+
+// stepdNode returns the node in "slurmstepd-n01:".
+func stepdNode(line []byte, message int) span {
+	c := cursor{line, message}
+	if !c.skip(stepdWithNode) {
+		return span{}
+	}
+	if node := c.span(isNameByte); c.skip(":") {
+		return node
+	}
+	return span{}
+}
+
 // stepdStamp returns the bracketed time that slurmstepd has put before its errors
 // since then, if the line has one. Other loggers part the date and the time with a blank.
 func stepdStamp(line []byte, stamp span, message int) span {
@@ -130,7 +145,7 @@ func bracketedHost(c cursor, found *captures) int {
 // bareHost knows "n01:123:124 [3]" (NCCL) and "n01:" (pdsh, DeepSpeed).
 func bareHost(c cursor, found *captures) int {
 	host := c.span(isNameByte)
-	if !c.skip(":") {
+	if !c.skip(":") || bytes.HasPrefix(host.of(c.line), []byte(stepdWithNode)) {
 		return 0
 	}
 	if c.atSpace() && looksLikeHost(host.of(c.line)) ||

@@ -75,7 +75,7 @@ func parseTime(stamp string, zone *time.Location) time.Time {
 	const unixDigits = 10
 	if whole, _, _ := strings.Cut(stamp, "."); len(whole) == unixDigits {
 		if seconds, err := strconv.ParseInt(whole, 10, 64); err == nil {
-			return time.Unix(seconds, 0).UTC()
+			return model.PlausibleOrZero(time.Unix(seconds, 0).UTC())
 		}
 	}
 	for _, layout := range [...]string{
@@ -83,7 +83,7 @@ func parseTime(stamp string, zone *time.Location) time.Time {
 		"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05-0700", "2006-01-02 15:04:05-0700", time.UnixDate,
 	} {
 		if t, err := time.ParseInLocation(layout, stamp, zone); err == nil {
-			return t.UTC().Truncate(time.Second)
+			return model.PlausibleOrZero(t.UTC().Truncate(time.Second))
 		}
 	}
 	return time.Time{}

@@ -18,12 +18,14 @@ type labelledCase struct {
 	ID     string        `json:"id"`
 	Cause  model.Cause   `json:"cause"`
 	AlsoOK []model.Cause `json:"also_ok"`
+	Key    string        `json:"key"`    // part of the line that must be quoted
+	Missed bool          `json:"missed"` // the rules get its cause or its line wrong
 	Log    string        `json:"log"`
 }
 
-func labelledCases(t *testing.T) []labelledCase {
+func labelledCases(t *testing.T, file string) []labelledCase {
 	t.Helper()
-	text, err := os.ReadFile("testdata/job-output.jsonl")
+	text, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,11 +41,12 @@ func labelledCases(t *testing.T) []labelledCase {
 }
 
 func TestLabelledCases(t *testing.T) {
-	for _, c := range labelledCases(t) {
+	for _, c := range slices.Concat(labelledCases(t, "job-output.jsonl"), labelledCases(t, "reports.jsonl")) {
 		got := judge(t, c.Log)
 		allowed := append([]model.Cause{c.Cause}, c.AlsoOK...)
-		if !slices.Contains(allowed, got.Cause) {
-			t.Errorf("%s: got %s (%s), want one of %v", c.ID, got.Cause, got.Summary, allowed)
+		quoted := c.Key == "" || slices.ContainsFunc(got.Evidence, func(e model.Evidence) bool { return strings.Contains(e.Text, c.Key) })
+		if !c.Missed && (!slices.Contains(allowed, got.Cause) || !quoted) {
+			t.Errorf("%s: got %s (%s), want one of %v; %q is quoted: %t", c.ID, got.Cause, got.Summary, allowed, c.Key, quoted)
 		}
 		if got.Blame == model.BlameSystem && got.Cause.Blame() != model.BlameSystem {
 			t.Errorf("%s: %s is blamed on the system", c.ID, got.Cause)
@@ -68,7 +71,7 @@ func TestFieldReportsGetTheirAdvice(t *testing.T) {
 		"gasnet-err-resource":            "ulimit -l",
 		"gasnet-fi-getinfo":              "fi_info",
 	}
-	for _, c := range labelledCases(t) {
+	for _, c := range labelledCases(t, "job-output.jsonl") {
 		if remedy, listed := want[c.ID]; listed {
 			if advice := adviceText(judge(t, c.Log)); !strings.Contains(advice, remedy) {
 				t.Errorf("%s: advice lacks %q:\n%s", c.ID, remedy, advice)

@@ -39,7 +39,7 @@ var endings = map[string]string{
 }
 
 func TestNoEndingChangesAFailure(t *testing.T) {
-	cases := labelledCases(t)
+	cases := labelledCases(t, "job-output.jsonl")
 	for name, ending := range endings {
 		for i, c := range cases {
 			if i%4 != len(name)%4 || name == "exit 0" && strings.Contains(c.Log, "LSF System") {

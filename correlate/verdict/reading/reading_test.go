@@ -170,7 +170,7 @@ func TestNoOutputHasEmptyLists(t *testing.T) {
 	}
 }
 
-func TestSlurmstepdIsKnownByEitherPrefix(t *testing.T) {
+func TestSlurmstepdIsKnownByAnyPrefix(t *testing.T) {
 	for _, message := range []string{
 		"Unable to create cgroup for step 7.0", "error in pam_setup", "a message that no rule knows",
 		"stepd_cleanup: done with step (rc[0xfb5]:Slurmd could not connect IO)", "_is_a_lwp: open() failed: No such file or directory",
@@ -178,6 +178,10 @@ func TestSlurmstepdIsKnownByEitherPrefix(t *testing.T) {
 	} {
 		for _, after := range []string{"", taskExited} {
 			named, timed := judge(t, "slurmstepd: error: "+message, after), judge(t, "[2026-03-02T09:40:00.123] error: "+message, after)
+			withNode := judge(t, "slurmstepd-gpu-node0001: error: "+message, after)
+			if withNode.Cause != named.Cause || withNode.Summary != named.Summary {
+				t.Errorf("%s: got %s (%s) with the node's name", message, withNode.Cause, withNode.Summary)
+			}
 			if timed.Blame == model.BlameUser || timed.Cause != named.Cause || timed.Blame != named.Blame || timed.Summary != named.Summary {
 				t.Errorf("%s: got %s, %s (%s); with the name %s, %s", message, timed.Cause, timed.Blame, timed.Summary, named.Cause, named.Blame)
 			}
