@@ -16,7 +16,7 @@ import (
 	"inquest/internal/model"
 )
 
-var sweepSeeds = flag.Uint64("seeds", 10, "how many seeds TestDetectionSweep runs for each shape of site")
+var sweepSeeds = flag.Uint64("seeds", 10, "how many seeds TestDetectionSweep and TestMessySites run for each shape of site")
 
 type siteShape struct {
 	name  string
@@ -72,6 +72,34 @@ func TestDetectionSweep(t *testing.T) {
 	if 20*len(total.Missed) > len(total.Found)+len(total.Missed) || float64(len(total.False)) > nodeDays/10_000 ||
 		10*total.Right < 9*max(total.Victims, total.Linked) {
 		t.Error("the targets are 95% found, one false incident in 10,000 node-days, and 90% recall and precision")
+	}
+}
+
+// TestMessySites scores the detector on the scenarios, with seeds that it was not tuned on.
+func TestMessySites(t *testing.T) {
+	const firstSeed = 100
+	var total sim.Score
+	var nodeDays float64
+	for _, scenario := range slices.Concat(sim.Traps(), sim.HardFaults()) {
+		t.Run(scenario.Name, func(t *testing.T) {
+			var score sim.Score
+			for seed := range *sweepSeeds {
+				history := simtest.Record(t, scenario.Site(firstSeed+seed, time.Date(2026, 9, 11, 0, 0, 0, 0, time.UTC)))
+				one := sim.Compare(history.Faults, history.Incidents())
+				logMistakes(t, firstSeed+seed, &one, history.Faults)
+				score.Add(one)
+				nodeDays += float64(history.Site.Nodes) * history.Site.Length.Hours() / 24
+			}
+			t.Log(scoreLine(&score))
+			total.Add(score)
+		})
+	}
+	victims := total.Victims + total.Uncleared
+	t.Logf("all, in %.0f node-days: found %d of %d, %d false, cleared %d of %d victims, accused %d other jobs",
+		nodeDays, len(total.Found), len(total.Found)+len(total.Missed), len(total.False), total.Right, victims, total.Accused)
+	if 20*len(total.Missed) > len(total.Found)+len(total.Missed) || float64(len(total.False)) > nodeDays/100_000 ||
+		100*total.Right < 85*victims || 20*total.Accused > victims {
+		t.Error("the targets are 95% found, one false incident in 100,000 node-days, 85% of victims cleared, and under 5% as many others accused")
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 
 type node struct {
 	name   string
-	busy   bool
+	used   int              // of its slots
 	event  *model.NodeEvent // that keeps it out of service
 	faults []*Fault         // that are planted on it
 }
@@ -63,7 +63,12 @@ func New(site Site, scanner Scanner) *Cluster {
 	if site.Topology {
 		c.news.Topology = c.topology()
 	}
-	c.hireUsers()
+	if site.Scenario != nil {
+		site.Scenario.setUp(c)
+		c.at(c.now, c.scheduleInPools)
+		return c
+	}
+	c.addUsers()
 	for _, staged := range site.Staged {
 		start := site.End().Add(staged.From).Unix()
 		c.plant(staged.Style, start, start+int64(staged.Span.Seconds()))

@@ -28,8 +28,22 @@ const (
 	timesOut
 	isCancelled
 	losesNode
+	brokenImport
+	missingLibrary
+	noLicence
+	fillsTmp
+	missingInput
+	gpuError
+	mpiCannotStart
+	unknownError
+	isPreempted
+	isTerminated
 	fates
 )
+
+func (f fate) atLaunch() bool {
+	return f == missingCommand || f == brokenImport || f == missingLibrary || f == noLicence || f == mpiCannotStart
+}
 
 // odds gives some fates a probability each.
 type odds [fates]float64
@@ -66,11 +80,15 @@ func recordOf(j *job) record {
 		return record{model.EndingMemoryLimit, "OUT_OF_MEMORY", "TERM_MEMLIMIT", model.Exit{}}
 	case j.fate == losesNode:
 		return record{model.EndingNodeLost, "NODE_FAIL", "TERM_ZOMBIE", model.Exit{Code: 1}}
+	case j.fate == isPreempted:
+		return record{model.EndingPreempted, "PREEMPTED", "TERM_PREEMPT", model.Exit{}}
+	case j.fate == isTerminated:
+		return failed(143)
 	case j.fate == segfaults:
 		return failed(139)
 	case j.fate == busError:
 		return failed(135)
-	case j.fate == missingCommand:
+	case j.fate == missingCommand || j.fate == missingLibrary:
 		return failed(127)
 	default:
 		return failed(1)
@@ -90,12 +108,15 @@ func (c *Cluster) attempt(j *job, finished bool) model.Attempt {
 		User: model.Actor{Name: j.user.name, UID: j.user.uid, HasUID: true}, Account: j.user.account, Partition: "standard",
 		State: "RUNNING", Ending: model.EndingUnfinished,
 		Submit: stamp(j.submit), Start: stamp(j.start), TimeLimit: time.Duration(j.limit) * time.Second,
-		Nodes: c.hostlist(j.nodes), NodeCount: j.size, CPUs: j.size * cpusPerNode,
+		Nodes: c.hostlist(j.nodes), NodeCount: j.size, CPUs: j.size * cpusPerNode * j.slots / slots,
 		Memory: model.Memory{Request: int64(j.size) * memoryPerNode},
 		Output: model.OutputPaths{Files: []string{c.outputPath(j)}},
 	}
 	if j.user.gpus {
 		a.Partition, a.GPUs = "gpu", j.size*gpusPerNode
+	}
+	if j.pool != nil {
+		a.Partition = j.pool.partition
 	}
 	if finished {
 		r := recordOf(j)

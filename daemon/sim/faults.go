@@ -37,8 +37,14 @@ type Fault struct {
 	Start, End  time.Time
 	Victims     []Victim // that have ended
 
+	// Hard says that it must be found even if its victims are of one user, and Lost even without any.
+	Hard, Lost bool
+
+	nature
 	nodes []int
 	kills float64
+	// reaches, if set, picks the jobs on its nodes that it can strike.
+	reaches func(*job) bool
 }
 
 // Victim is an attempt that a fault killed.
@@ -54,24 +60,34 @@ type nature struct {
 	shortest, longest int64
 	least, most       float64
 	network           bool // it spares jobs on one node
-	// sudden says that it kills within minutes, and not at any moment of a run.
-	sudden bool
-	fates  odds
+	strikes           timing
+	fates             odds
 }
+
+// timing is when in a run a fault strikes.
+type timing uint8
+
+const (
+	anyTime  timing = iota
+	suddenly        // within minutes
+	atLaunch
+	hourly // the share that it kills is that of each hour
+	slowly // it only makes the run three times as long
+)
 
 var (
 	networkFates = odds{cutOff: .68, collectiveTimesOut: .22, diesSilently: .1}
 	natures      = map[Style]nature{
-		DrainedSwitch: {model.IncidentSwitch, 2 * hour, 6 * hour, 1, 1, true, true, networkFates},
-		DeadSwitch:    {model.IncidentSwitch, 2 * hour, 6 * hour, 1, 1, true, true, networkFates},
-		FlakySwitch:   {model.IncidentSwitch, 24 * hour, 48 * hour, .25, .55, true, false, networkFates},
-		BadCable:      {model.IncidentLink, 6 * hour, 20 * hour, .1, .3, true, false, networkFates},
-		Lemon: {model.IncidentNode, 3 * day, 5 * day, .3, .65, false, false,
+		DrainedSwitch: {model.IncidentSwitch, 2 * hour, 6 * hour, 1, 1, true, suddenly, networkFates},
+		DeadSwitch:    {model.IncidentSwitch, 2 * hour, 6 * hour, 1, 1, true, suddenly, networkFates},
+		FlakySwitch:   {model.IncidentSwitch, 24 * hour, 48 * hour, .25, .55, true, anyTime, networkFates},
+		BadCable:      {model.IncidentLink, 6 * hour, 20 * hour, .1, .3, true, anyTime, networkFates},
+		Lemon: {model.IncidentNode, 3 * day, 5 * day, .3, .65, false, anyTime,
 			odds{segfaults: .45, busError: .2, collectiveTimesOut: .15, diesSilently: .2}},
-		BlackHole:     {model.IncidentNode, 4 * hour, 9 * hour, 1, 1, false, true, odds{missingCommand: 1}},
-		RackOutage:    {model.IncidentOutage, hour, 4 * hour, 1, 1, false, true, odds{losesNode: 1}},
-		StorageOutage: {model.IncidentService, 20 * minute, hour, .25, .5, false, false, odds{staleHandle: .55, lostStorage: .45}},
-		loneCrash:     {model.IncidentNode, hour, 16 * hour, 1, 1, false, true, odds{losesNode: 1}},
+		BlackHole:     {model.IncidentNode, 4 * hour, 9 * hour, 1, 1, false, atLaunch, odds{missingCommand: 1}},
+		RackOutage:    {model.IncidentOutage, hour, 4 * hour, 1, 1, false, suddenly, odds{losesNode: 1}},
+		StorageOutage: {model.IncidentService, 20 * minute, hour, .25, .5, false, anyTime, odds{staleHandle: .55, lostStorage: .45}},
+		loneCrash:     {model.IncidentNode, hour, 16 * hour, 1, 1, false, suddenly, odds{losesNode: 1}},
 	}
 )
 
@@ -107,7 +123,7 @@ func (c *Cluster) plan(from int64) {
 func (c *Cluster) plant(style Style, start, end int64) {
 	nature := natures[style]
 	f := &Fault{
-		Kind: nature.kind, Style: style, Start: stamp(start), End: stamp(end),
+		nature: nature, Kind: nature.kind, Style: style, Start: stamp(start), End: stamp(end),
 		kills: nature.least + c.random.Float64()*(nature.most-nature.least),
 	}
 	c.locate(f)

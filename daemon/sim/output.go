@@ -81,6 +81,22 @@ func (c *Cluster) complaint(j *job) string {
 		return "cp: error writing '/home/" + j.user.name + "/result.nc': Disk quota exceeded\n"
 	case missingCommand:
 		return fmt.Sprintf("./job.sh: line 12: /apps/bin/%s: No such file or directory\n", j.user.program)
+	case brokenImport:
+		return traceback("ImportError: /projects/env/lib/libsolver.so: undefined symbol: omp_get_num_places")
+	case missingLibrary:
+		return j.user.program + ": error while loading shared libraries: libnetcdf.so.19: cannot open shared object file: No such file or directory\n"
+	case noLicence:
+		return "Cannot connect to license server system.\n"
+	case fillsTmp:
+		return fmt.Sprintf("tar: /tmp/stage%d/mesh: Cannot write: No space left on device\n", j.raw)
+	case missingInput:
+		return traceback("FileNotFoundError: [Errno 2] No such file or directory: '/scratch/" + j.user.name + "/input.nc'")
+	case gpuError:
+		return traceback("RuntimeError: CUDA error: misaligned address") + fmt.Sprintf("srun: error: %s: task %d: Exited with exit code 1\n", host, rank)
+	case mpiCannotStart:
+		return "Fatal error in PMPI_Init_thread: Other MPI error, error stack:\nMPIDI_OFI_mpi_init_hook(1323): OFI fi_open domain failed (No such device)\n"
+	case unknownError:
+		return fmt.Sprintf("ERROR: checksum of block %d differs after the exchange\n", j.raw%9000)
 	case segfaults:
 		return c.crashed(host, rank, 11, "Segmentation fault")
 	case busError:

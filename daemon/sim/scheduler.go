@@ -13,6 +13,8 @@ const (
 	longestQueue = 400
 	longestRun   = 12 * hour
 	anywhere     = -1
+	// slots is how many jobs can share a node.
+	slots = 8
 )
 
 type job struct {
@@ -23,6 +25,10 @@ type job struct {
 	size               int
 	near               int // the node that it asks to be near, or anywhere
 	nodes              []int
+	// It takes so many slots of each node, and in a scenario only nodes of a pool.
+	slots   int
+	pool    *pool
+	requeue bool // it runs again at once if a fault kills it
 	// length is how long it would run if nothing went wrong, and limit how long it may.
 	length, limit int64
 	// broke is when it went wrong, which is before its end if it hung.
@@ -39,7 +45,7 @@ func (c *Cluster) newJob(u *user, size int) *job {
 	c.lastJob++
 	length := min(max(int64(c.logNormal(c.site.TypicalRun.Seconds(), .95)), 2*minute), longestRun-hour)
 	return &job{
-		raw: c.lastJob, family: c.lastJob, user: u, name: fmt.Sprintf("%s-%d", u.program, size), size: size, near: anywhere,
+		raw: c.lastJob, family: c.lastJob, user: u, name: fmt.Sprintf("%s-%d", u.program, size), size: size, near: anywhere, slots: slots,
 		submit: c.now, length: length, limit: (length/hour + 1) * hour, readable: c.chance(c.site.Readable),
 	}
 }
@@ -66,13 +72,23 @@ func (c *Cluster) start(j *job) {
 		next = c.random.IntN(len(c.nodes))
 	}
 	for ; len(j.nodes) < j.size; next = (next + 1) % len(c.nodes) {
-		if n := &c.nodes[next]; !n.busy && n.event == nil {
-			n.busy = true
+		if c.nodes[next].fits(j) {
 			j.nodes = append(j.nodes, next)
 		}
 	}
+	c.run(j)
+}
+
+func (n *node) fits(j *job) bool { return n.used+j.slots <= slots && n.event == nil }
+
+// run starts a job on its nodes.
+func (c *Cluster) run(j *job) {
 	slices.Sort(j.nodes)
-	c.free -= j.size
+	for _, n := range j.nodes {
+		if c.nodes[n].used += j.slots; c.nodes[n].used == j.slots {
+			c.free--
+		}
+	}
 	j.start, j.reporter = c.now, j.nodes[c.random.IntN(j.size)]
 	j.id = model.NewAttemptID(c.site.Name, j.raw, stamp(j.submit))
 	if c.site.Scheduler == model.LSF {
@@ -92,7 +108,7 @@ func (c *Cluster) lifetime(j *job) int64 {
 		return j.length
 	case j.fate == timesOut:
 		return j.limit
-	case j.fate == missingCommand || j.fate == raises && c.chance(.3):
+	case j.fate.atLaunch() || j.fate == raises && c.chance(.3):
 		return c.between(1, 25)
 	default:
 		return c.between(20, j.length)
@@ -101,7 +117,7 @@ func (c *Cluster) lifetime(j *job) int64 {
 
 func (c *Cluster) finish(j *job) {
 	for _, n := range j.nodes {
-		if c.nodes[n].busy = false; c.nodes[n].event == nil {
+		if c.nodes[n].used -= j.slots; c.nodes[n].used == 0 && c.nodes[n].event == nil {
 			c.free++
 		}
 	}
@@ -110,6 +126,9 @@ func (c *Cluster) finish(j *job) {
 	c.news.Attempts = append(c.news.Attempts, attempt)
 	if j.killer != nil {
 		j.killer.Victims = append(j.killer.Victims, Victim{ID: j.id, Job: attempt.Job, User: j.user.name})
+		if j.requeue {
+			c.requeue(j)
+		}
 	}
 	if j.fate != succeeds {
 		c.failed[j.id] = j
@@ -125,12 +144,12 @@ func (c *Cluster) takeOut(index int, from, until int64, event model.NodeEvent) {
 		if n.event != nil {
 			return
 		}
-		if n.event = &event; !n.busy {
+		if n.event = &event; n.used == 0 {
 			c.free--
 		}
 		c.news.NodeEvents = append(c.news.NodeEvents, event)
 		c.at(until, func() {
-			if n.event = nil; !n.busy {
+			if n.event = nil; n.used == 0 {
 				c.free++
 			}
 			event.End = stamp(c.now)

@@ -33,6 +33,8 @@ type Score struct {
 	// Victims are those of the found faults, Linked those that their incidents
 	// claim, and Right those that are both.
 	Victims, Linked, Right int
+	// Uncleared counts the victims of the missed faults, and Accused the jobs that any incident claims and no fault killed.
+	Uncleared, Accused int
 }
 
 // Compare scores incidents. One finds a fault if it has its kind, is detected
@@ -40,11 +42,15 @@ type Score struct {
 // it. A fault that hit fewer than three users need not be found.
 func Compare(faults []Fault, incidents []model.Incident) Score {
 	score := Score{False: slices.Clone(incidents)}
+	killed := map[model.AttemptID]bool{}
 	for _, fault := range faults {
+		for _, victim := range fault.Victims {
+			killed[victim.ID] = true
+		}
 		i := slices.IndexFunc(score.False, fault.foundBy)
 		if i < 0 {
-			if fault.Users() >= leastUsers {
-				score.Missed = append(score.Missed, fault)
+			if fault.Users() >= leastUsers || fault.Lost || fault.Hard && len(fault.Victims) >= leastUsers {
+				score.Missed, score.Uncleared = append(score.Missed, fault), score.Uncleared+len(fault.Victims)
 			}
 			continue
 		}
@@ -59,6 +65,9 @@ func Compare(faults []Fault, incidents []model.Incident) Score {
 			}
 		}
 	}
+	for _, incident := range incidents {
+		score.Accused += len(slices.DeleteFunc(slices.Clone(incident.VerdictIDs), func(id model.AttemptID) bool { return killed[id] }))
+	}
 	return score
 }
 
@@ -66,6 +75,7 @@ func Compare(faults []Fault, incidents []model.Incident) Score {
 func (s *Score) Add(other Score) {
 	s.Found, s.Missed, s.False = append(s.Found, other.Found...), append(s.Missed, other.Missed...), append(s.False, other.False...)
 	s.Victims, s.Linked, s.Right = s.Victims+other.Victims, s.Linked+other.Linked, s.Right+other.Right
+	s.Uncleared, s.Accused = s.Uncleared+other.Uncleared, s.Accused+other.Accused
 }
 
 // Users counts the users that the fault hit.

@@ -72,6 +72,8 @@ type Site struct {
 	Faults []Style
 	// Staged are planted once, as they are.
 	Staged []Staged
+	// Scenario, if set, takes the place of the users and the faults above.
+	Scenario *Scenario
 }
 
 // Staged is a fault at a chosen time, counted from the end of the history.

@@ -18,7 +18,7 @@ type user struct {
 	gpus  bool
 }
 
-func (c *Cluster) hireUsers() {
+func (c *Cluster) addUsers() {
 	programs := []string{"cfd", "train", "md", "climate", "qcd", "assemble", "dft", "nbody"}
 	var total float64
 	for i := range c.site.Users {
