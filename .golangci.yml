@@ -28,43 +28,76 @@ linters:
       require-explanation: true
       require-specific: true
     depguard:
+      # The floors of docs/architecture.md. Tests keep to them too.
       rules:
-        shared-types:
-          files: ["**/internal/model/*.go", "**/internal/hostlist/*.go", "!$test"]
+        daemon:
+          files: ["${config-path}/daemon/**"]
           deny:
-            - { pkg: inquest/, desc: the shared types import nothing else of ours }
+            - { pkg: inquest/cmd, desc: it is on a higher floor }
+            - { pkg: inquest/e2e, desc: it is on a higher floor }
         collectors:
-          files: ["**/collectors/**", "!$test"]
+          files: ["${config-path}/collectors/**"]
           deny:
-            - { pkg: inquest/correlate, desc: collectors judge nothing }
-            - { pkg: inquest/alerts, desc: data flows one way }
-            - { pkg: inquest/daemon, desc: data flows one way }
+            - { pkg: inquest/daemon, desc: it is on a higher floor }
+            - { pkg: inquest/correlate, desc: it is on the same floor }
+            - { pkg: inquest/alerts, desc: it is on the same floor }
             - { pkg: inquest/internal/store, desc: the pipeline stores the facts }
-            - { pkg: inquest/internal/pipeline, desc: data flows one way }
-        correlate:
-          files: ["**/correlate/**", "!$test"]
+        verdict:
+          files: ["${config-path}/correlate/verdict/**"]
           deny:
-            - { pkg: inquest/collectors, desc: correlate knows no scheduler }
-            - { pkg: inquest/alerts, desc: data flows one way }
-            - { pkg: inquest/daemon, desc: data flows one way }
+            - { pkg: inquest/daemon, desc: it is on a higher floor }
+            - { pkg: inquest/collectors, desc: it is on the same floor }
+            - { pkg: inquest/correlate/incident, desc: it is on the same floor }
+            - { pkg: inquest/alerts, desc: it is on the same floor }
+        incident:
+          files: ["${config-path}/correlate/incident/**"]
+          deny:
+            - { pkg: inquest/daemon, desc: it is on a higher floor }
+            - { pkg: inquest/collectors, desc: it is on the same floor }
+            - { pkg: inquest/correlate/verdict, desc: it is on the same floor }
+            - { pkg: inquest/alerts, desc: it is on the same floor }
+        no-io:
+          files: ["${config-path}/correlate/**", "!$test"]
+          deny:
             - { pkg: inquest/internal/store, desc: correlate does no I/O }
-            - { pkg: inquest/internal/pipeline, desc: data flows one way }
             - { pkg: os, desc: correlate does no I/O }
             - { pkg: net/http, desc: correlate does no I/O }
         alerts:
-          files: ["**/alerts/*.go", "**/alerts/*/*.go", "!$test"]
+          files: ["${config-path}/alerts/**"]
           deny:
-            - { pkg: inquest/collectors, desc: data flows one way }
-            - { pkg: inquest/correlate, desc: alerts judge nothing }
-            - { pkg: inquest/daemon, desc: data flows one way }
+            - { pkg: inquest/daemon, desc: it is on a higher floor }
+            - { pkg: inquest/collectors, desc: it is on the same floor }
+            - { pkg: inquest/correlate, desc: it is on the same floor }
             - { pkg: inquest/internal/store, desc: alerts declare the interfaces that they need }
-            - { pkg: inquest/internal/pipeline, desc: data flows one way }
-        core:
-          files: ["**/internal/store/**", "**/internal/pipeline/**", "!$test"]
+        below-the-third-floor:
+          files: ["${config-path}/config/**", "${config-path}/internal/**", "${config-path}/rules/**"]
           deny:
-            - { pkg: inquest/collectors, desc: only cmd/inquest wires collectors in }
-            - { pkg: inquest/alerts, desc: data flows one way }
-            - { pkg: inquest/daemon, desc: data flows one way }
+            - { pkg: inquest/daemon, desc: it is on a higher floor }
+            - { pkg: inquest/collectors, desc: it is on a higher floor }
+            - { pkg: inquest/correlate, desc: it is on a higher floor }
+            - { pkg: inquest/alerts, desc: it is on a higher floor }
+        config:
+          files: ["${config-path}/config/**"]
+          deny:
+            - { pkg: inquest/internal/store, desc: it is on the same floor }
+            - { pkg: inquest/internal/scan, desc: it is on the same floor }
+        store:
+          files: ["${config-path}/internal/store/**"]
+          deny:
+            - { pkg: inquest/config, desc: it is on the same floor }
+            - { pkg: inquest/internal/scan, desc: it is on the same floor }
+        scan:
+          files: ["${config-path}/internal/scan/**"]
+          deny:
+            - { pkg: inquest/config, desc: it is on the same floor }
+            - { pkg: inquest/internal/store, desc: it is on the same floor }
+        foundations:
+          files: ["${config-path}/internal/**", "${config-path}/rules/**", "!${config-path}/internal/store/**", "!${config-path}/internal/scan/**"]
+          deny:
+            - { pkg: inquest/config, desc: it is on a higher floor }
+            - { pkg: inquest/internal/store, desc: it is on a higher floor }
+            - { pkg: inquest/internal/scan, desc: it is on a higher floor }
+            - { pkg: inquest/rules, desc: it is on the same floor }
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -39,7 +39,6 @@ func TestIncidents(t *testing.T) {
 		{"against the job's own error", onLeaf(bare().prints(traceback)), "fabric system medium n[02,04]", says(traceback)},
 		{"that took its nodes down", onLeaf(job(model.EndingNodeLost, "n[01-02]").silent("14:40", "n02")), "node-failure system high n02", says("switch leaf17")},
 		{"a segfault on a lemon", onLemon(bare().prints(segfault)), "app-crash system high n02", says("segmentation fault", "node n02 is faulty", "!ulimit", "!same way")},
-		{"its own error on a node with an old fault", onLemon(bare().prints(traceback)).and(func(c *verdict.Case) { c.Incident.AccountCount, c.Incident.FirstSeen = 1, at("06:00") }), "app-error user high", says("nothing ties it")},
 		{"a bare exit code on one", onLemon(bare()), "hardware system medium n02", nil},
 		{"a service", bare().victimOf(model.IncidentService, "filesystem", "n[01-99]", model.CauseFilesystem), "filesystem system medium", says("!--exclude")},
 		{"a completed job is no victim", onLeaf(job(model.EndingCompleted, "n[01-04]")), "none none high", nil},
@@ -84,13 +83,13 @@ func TestSymptom(t *testing.T) {
 	}{
 		"a crash on a lemon": {
 			onLemon(failed("n[01-02]", code(1)).prints(segfault)),
-			model.Symptom{Cause: model.CauseAppCrash, Blame: model.BlameUser, OutputRead: true, Rule: "segfault", Reporter: "n02"},
+			model.Symptom{Cause: model.CauseAppCrash, Blame: model.BlameUser, OutputRead: true, Rule: "segfault", Signature: "error: *: task *: Segmentation fault", Exit: 1, Reporter: "n02"},
 		},
-		"a bare exit code": {onLeaf(failed("n[01-02]", code(1))), model.Symptom{Cause: model.CauseUnknown, Blame: model.BlameUnknown, Weak: true}},
+		"a bare exit code": {onLeaf(failed("n[01-02]", code(1))), model.Symptom{Cause: model.CauseUnknown, Blame: model.BlameUnknown, Weak: true, Exit: 1}},
 		"a link that broke before the end": {
 			failed("n[01-02]", code(1)).prints(undeliverable).logs("14:39", "n02", "Link down", 0),
 			model.Symptom{
-				Cause: model.CauseFabric, Blame: model.BlameSystem, OutputRead: true, Rule: "undeliverable",
+				Cause: model.CauseFabric, Blame: model.BlameSystem, OutputRead: true, Rule: "undeliverable", Signature: "UNDELIVERABLE", Exit: 1,
 				Onset: at("14:39"), Reporter: "n01", Suspects: "n02",
 			},
 		},

@@ -40,6 +40,9 @@ func (s *Service) Job(ctx context.Context, cluster string, job JobID, paging Pag
 	if page.Items, err = s.verdictsOf(ctx, rows); len(wanted.Items) == len(members) {
 		verdict.ListFailedTasks(page.Items)
 	}
+	if last := len(rows) - 1; err == nil && last >= 0 && rows[0].Attempt.Job == rows[last].Attempt.Job {
+		err = noteAlike(ctx, &rows[last], &page.Items[last])
+	}
 	return page, err
 }
 

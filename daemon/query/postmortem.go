@@ -38,6 +38,9 @@ func (s *Service) PostMortem(ctx context.Context, id model.AttemptID) (PostMorte
 	}
 	c := &cases[0]
 	p := PostMortem{Verdict: verdicts[0], Attempt: found.Attempt, OutOfService: c.OutOfService, Overruled: c.Overruling != nil}
+	if err := noteAlike(ctx, &found, &p.Verdict); err != nil {
+		return p, err
+	}
 	byNode := map[string][]model.NodeEvent{}
 	for _, event := range c.Events {
 		byNode[event.Node] = append(byNode[event.Node], event)
