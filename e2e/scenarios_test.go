@@ -114,13 +114,21 @@ func TestScenariosOnSlurm2411(t *testing.T) {
 	}
 }
 
+// poison prints impossible times, escapes and bytes that are no text, and dates its output as late as the filesystem allows.
+const poison = `printf '\033[2J\377\n0000-01-01T00:00:00+08:00 starting\n9999-12-31T23:30:00-08:00 Segmentation fault (core dumped)\n'
+touch -d @999999999999 "slurm-$SLURM_JOB_ID.out"; exit 139`
+
 func TestScenarios(t *testing.T) {
 	t.Parallel()
 	lab := rig.StartLab(t)
 	controllerLog := filepath.Join(lab.Dir, "log", "slurmctld.log")
 	daemon := lab.Serve("--config", rig.WriteFile(t, "inquest.yaml", "settle: 1s\nslurm: {controller_log: "+controllerLog+"}\n"))
 	daemon.AwaitReady()
+	poisoned := lab.Submit("bob", poison)
 	scenarios := lab.RunScenarios()
+	if v := awaitCause(t, daemon, poisoned, model.CauseAppCrash); !strings.Contains(fmt.Sprint(v.Evidence), "Segmentation fault") {
+		t.Errorf("the poisoned job has %+v", v)
+	}
 
 	rig.Eventually(t, "the daemon's verdicts", func() (err error) {
 		for _, scenario := range scenarios {
@@ -152,6 +160,9 @@ func TestScenarios(t *testing.T) {
 	}
 	rig.Eventually(t, "the counters", func() error {
 		_, metrics, err := daemon.Get("/metrics")
+		if want := `inquest_set_aside_items{cluster="lab",stage="read"} 0`; !strings.Contains(metrics, want) {
+			return errors.Join(err, errors.New("no "+want))
+		}
 		if want := `inquest_job_failures_total{blame="user",cause="memory-limit",cluster="lab"} 2`; !strings.Contains(metrics, want) {
 			return errors.Join(err, errors.New("no "+want))
 		}

@@ -56,7 +56,7 @@ func (g *generator) fill(v reflect.Value, name string) {
 		}
 	case v.Kind() == reflect.String:
 		words := append(g.words[name], g.words[v.Type().Name()]...)
-		if len(words) == 0 || g.next() > 240 {
+		if len(words) == 0 || g.next() > 240 && v.Type() == reflect.TypeFor[string]() {
 			words = []string{"", "a", "0", "-1", "7.5G", "\x1b[2J\xff", g.text}
 		}
 		v.SetString(pick(g, words...))
@@ -103,7 +103,7 @@ func FuzzFactsThroughJudgingStoringAndRendering(f *testing.F) {
 	for _, rule := range rules.Rules() {
 		words["RuleID"] = append(words["RuleID"], string(rule.ID))
 	}
-	for seed := range byte(8) {
+	for seed := range byte(24) {
 		data := make([]byte, 3000)
 		_, _ = rand.NewChaCha8([32]byte{seed}).Read(data) // it cannot fail
 		f.Add(data, "n[1-3]")

@@ -32,9 +32,19 @@ func (p *Pipeline) validate(source string, f *model.Facts) {
 	f.NodeEvents = without(f.NodeEvents, func(e *model.NodeEvent) bool {
 		return refuse("event of "+e.Node, errors.Join(validateNode(e.Node), validateTimes(&e.Start, &e.End)))
 	})
-	if f.Nodes != nil {
+	if f.Queue != nil && refuse("the queue", validateTimes(&f.Queue.At)) {
+		f.Queue = nil
+	} else if f.Queue != nil {
+		f.Queue.Blocked = without(f.Queue.Blocked, func(j *model.DelayedJob) bool {
+			j.DropImplausibleTimes()
+			return refuse("job "+j.Attempt.Job, errors.Join(p.validateAttempt(&j.Attempt), validateTimes(&j.Since)))
+		})
+	}
+	if f.Nodes != nil && refuse("the nodes", validateTimes(&f.Nodes.At)) {
+		f.Nodes = nil
+	} else if f.Nodes != nil {
 		f.Nodes.Nodes = without(f.Nodes.Nodes, func(n *model.Node) bool {
-			return refuse("node "+n.Name, errors.Join(validateNode(n.Name), validateTimes(&n.Since, &f.Nodes.At)))
+			return refuse("node "+n.Name, errors.Join(validateNode(n.Name), validateTimes(&n.Since)))
 		})
 	}
 	f.Maintenance = without(f.Maintenance, func(m *model.Maintenance) bool {

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"reflect"
+	"time"
+)
 
 // LastYear leaves room for "unlimited" reservations, and is within JSON's range in every zone.
 const LastYear = 3000
@@ -17,13 +20,28 @@ func PlausibleOrZero(t time.Time) time.Time {
 }
 
 // DropImplausibleTimes forgets the times in an output that cannot be true.
-func (o *Output) DropImplausibleTimes() {
-	for i := range o.Files {
-		file := &o.Files[i]
-		file.Modified = PlausibleOrZero(file.Modified)
-		for j := range file.Findings {
-			finding := &file.Findings[j]
-			finding.First.Time, finding.Last.Time = PlausibleOrZero(finding.First.Time), PlausibleOrZero(finding.Last.Time)
+func (o *Output) DropImplausibleTimes() { dropImplausibleTimes(reflect.ValueOf(o)) }
+
+// DropImplausibleTimes forgets the times that cannot be true. The job's owner chooses some, as with --begin.
+func (j *DelayedJob) DropImplausibleTimes() { dropImplausibleTimes(reflect.ValueOf(j)) }
+
+// dropImplausibleTimes goes by reflection, so that it misses no field that is added later.
+func dropImplausibleTimes(v reflect.Value) {
+	switch {
+	case v.Type() == reflect.TypeFor[time.Time]():
+		t, _ := reflect.TypeAssert[*time.Time](v.Addr())
+		*t = PlausibleOrZero(*t)
+	case v.Kind() == reflect.Pointer && !v.IsNil():
+		dropImplausibleTimes(v.Elem())
+	case v.Kind() == reflect.Slice:
+		for i := range v.Len() {
+			dropImplausibleTimes(v.Index(i))
+		}
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			if v.Field(i).CanSet() {
+				dropImplausibleTimes(v.Field(i))
+			}
 		}
 	}
 }
