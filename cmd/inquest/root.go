@@ -37,7 +37,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.demoCommand(), a.serveCommand(), a.whyCommand(), a.scanCommand(),
 		a.jobsCommand(), a.nodesCommand(), a.incidentsCommand(), a.alertsCommand(), a.reportCommand(), a.overruleCommand(),
-		a.importCommand(), a.viewCommand(), a.checkCommand(), a.rulesCommand(), a.dbCommand(), a.tokenCommand(),
+		a.rescanCommand(), a.importCommand(), a.viewCommand(), a.checkCommand(), a.rulesCommand(), a.dbCommand(), a.tokenCommand(),
 		a.actionsCommand(), a.mailCommand(), a.readerCommand(), a.manCommand(),
 	)
 	return root

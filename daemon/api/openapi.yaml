@@ -681,6 +681,7 @@ components:
                 faults: {type: integer}
                 jobs: {nullable: true, type: integer}
                 killed: {type: integer}
+                recorded: {type: boolean}
               type: object
             since: {format: date-time, type: string}
             standing: {type: string}
@@ -836,6 +837,7 @@ components:
                 faults: {type: integer}
                 jobs: {nullable: true, type: integer}
                 killed: {type: integer}
+                recorded: {type: boolean}
               type: object
             since: {format: date-time, type: string}
             standing: {type: string}
@@ -909,6 +911,7 @@ components:
                 faults: {type: integer}
                 jobs: {nullable: true, type: integer}
                 killed: {type: integer}
+                recorded: {type: boolean}
               type: object
             since: {format: date-time, type: string}
             standing: {type: string}
@@ -958,6 +961,7 @@ components:
     Refunds:
       properties:
         account: {type: string}
+        all: {type: boolean}
         claimed:
           items:
             properties:
@@ -1152,6 +1156,7 @@ components:
     Report:
       properties:
         account: {type: string}
+        all: {type: boolean}
         attempts: {type: integer}
         by_account:
           items:
@@ -1694,7 +1699,9 @@ components:
             node_hours_lost: {format: double, type: number}
           type: object
         unread_share: {format: double, type: number}
+        unstarted: {type: integer}
         until: {format: date-time, type: string}
+        untimed: {type: integer}
         user: {type: string}
         worst_nodes:
           items:
@@ -1723,6 +1730,27 @@ components:
                 type: object
             type: object
           type: array
+      type: object
+    Rescanned:
+      properties:
+        count: {type: integer}
+        next: {type: string}
+      type: object
+    Resubmission:
+      properties:
+        cluster: {type: string}
+        incident: {format: int64, type: integer}
+        jobs:
+          items:
+            properties:
+              how: {type: string}
+              id: {type: string}
+              job: {type: string}
+              user: {type: string}
+              why: {type: string}
+            type: object
+          type: array
+        script: {type: string}
       type: object
     Ruling:
       properties:
@@ -2252,6 +2280,27 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: Resolve an incident (admins)
+  /incidents/{id}/resubmission:
+    get:
+      operationId: getResubmission
+      parameters:
+        - in: path
+          name: id
+          required: true
+          schema: {type: string}
+        - {$ref: '#/components/parameters/cluster'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Resubmission'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: The script that reruns the victims of an incident
   /jobs/{job}:
     get:
       operationId: getJob
@@ -2282,6 +2331,27 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: The verdicts on every attempt of a job, or task of an array
+  /jobs/{job}/rescan:
+    post:
+      operationId: rescanJob
+      parameters:
+        - in: path
+          name: job
+          required: true
+          schema: {type: string}
+        - {$ref: '#/components/parameters/cluster'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Rescanned'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Queue a job's attempts to be read and judged again (admins)
   /mail:
     get:
       operationId: listMail
@@ -2576,6 +2646,36 @@ paths:
               schema: {$ref: '#/components/schemas/Failure'}
           description: Refused
       summary: A period's failures, lost time, reliability and refunds
+  /rescan:
+    post:
+      operationId: rescan
+      parameters:
+        - {$ref: '#/components/parameters/cluster'}
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/all'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {$ref: '#/components/parameters/user'}
+        - {$ref: '#/components/parameters/account'}
+        - {$ref: '#/components/parameters/partition'}
+        - {$ref: '#/components/parameters/name'}
+        - {$ref: '#/components/parameters/state'}
+        - {$ref: '#/components/parameters/cause'}
+        - {$ref: '#/components/parameters/blame'}
+        - {$ref: '#/components/parameters/node'}
+        - {$ref: '#/components/parameters/incident'}
+      responses:
+        "200":
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Rescanned'}
+          description: Done
+        default:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failure'}
+          description: Refused
+      summary: Queue the attempts that pass the filters to be read and judged again, a page at a time (admins)
   /silences:
     get:
       operationId: listSilences

@@ -16,6 +16,8 @@ func (a *API) verdictRoutes() []Route {
 		route(a, http.MethodGet, Prefix+"/jobs/{job}", a.getJob),
 		route(a, http.MethodGet, Prefix+"/stuck", a.listStuck),
 		route(a, http.MethodGet, Prefix+"/stuck/totals", a.getStuckTotals),
+		route(a, http.MethodPost, Prefix+"/rescan", a.rescan),
+		route(a, http.MethodPost, Prefix+"/jobs/{job}/rescan", a.rescanJob),
 		route(a, http.MethodGet, InternalPrefix+"/verdicts/{id}/output", a.getOutputRequest),
 		route(a, http.MethodPost, InternalPrefix+"/verdicts/{id}/output", a.judgeWithOutput),
 	}
@@ -60,6 +62,22 @@ func (a *API) getJob(r *request) (page query.Page[model.Verdict], err error) {
 		return page, err
 	}
 	return a.Service.Job(r.Context(), r.Get("cluster"), job, paging)
+}
+
+func (a *API) rescan(r *request) (query.Rescanned, error) {
+	filter, after := r.Filter(), r.Get("after")
+	if err := r.OnlyFilters("after"); err != nil {
+		return query.Rescanned{}, err
+	}
+	return a.Service.Rescan(r.Context(), r.Get("cluster"), filter, after)
+}
+
+func (a *API) rescanJob(r *request) (query.Rescanned, error) {
+	job, err := query.ParseJobID(r.PathValue("job"))
+	if err != nil {
+		return query.Rescanned{}, err
+	}
+	return a.Service.RescanJob(r.Context(), r.Get("cluster"), job)
 }
 
 func (a *API) getOutputRequest(r *request) (model.OutputRequest, error) {

@@ -44,6 +44,9 @@ func (c *clusters) open(ctx context.Context, name string, scheduler model.Schedu
 			return nil
 		})
 	})
+	if err := c.importer.rememberLogs(ctx, cluster); err != nil {
+		return nil, err
+	}
 	p := pipeline.New(cluster, c.importer.Pipeline)
 	c.pipelines[name] = p
 	return p, errors.Join(p.DeclareMaintenance(ctx, c.importer.Maintenance), p.RetrySetAside(ctx))

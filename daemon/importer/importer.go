@@ -34,6 +34,8 @@ type Importer struct {
 	Hints model.Export
 	// Cluster, unless empty, is the cluster of every record, whatever the files say.
 	Cluster string
+	// Logs is the folder in which Pipeline.Reader finds job output, if any.
+	Logs string
 
 	Pipeline    pipeline.Options
 	Maintenance config.Maintenance

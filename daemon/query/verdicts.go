@@ -45,9 +45,7 @@ func (s *Service) Verdicts(ctx context.Context, cluster string, filter store.Fil
 	if err != nil {
 		return page, err
 	}
-	if !next.ID.IsZero() {
-		page.Next = fmt.Sprintf("%d.%s", model.Seconds(next.End), next.ID)
-	}
+	page.Next = formatPosition(next)
 	page.Items, err = s.verdictsOf(ctx, rows)
 	return page, err
 }
@@ -87,6 +85,13 @@ func search(ctx context.Context, clusters []*store.Cluster, filter store.Filter,
 		rows, next = rows[:limit], store.PositionOf(&rows[limit-1].Attempt)
 	}
 	return rows, next, nil
+}
+
+func formatPosition(p store.Position) string {
+	if p.ID.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%d.%s", model.Seconds(p.End), p.ID)
 }
 
 func parsePosition(text string) (store.Position, error) {

@@ -31,6 +31,8 @@ type Connection struct {
 	*client.Client
 	// Close releases the store, if the connection opened one.
 	Close func()
+	// ToStore says that no daemon is behind it, but the store itself.
+	ToStore bool
 }
 
 // Connect reaches the target. Without one, it takes the first that is
@@ -49,13 +51,13 @@ func (s *Site) Connect(ctx context.Context, target Target) (Connection, error) {
 func (s *Site) connectToDaemon(target Target) (Connection, error) {
 	switch {
 	case target.Socket != "":
-		return Connection{client.OverSocket(target.Socket), func() {}}, nil
+		return Connection{Client: client.OverSocket(target.Socket), Close: func() {}}, nil
 	case target.Server != "":
 		return s.connectToServer()
 	}
 	for _, socket := range []string{s.socketPath(), cmp.Or(s.Config.Socket, SystemSocket)} {
 		if daemon.SocketAnswers(socket) {
-			return Connection{client.OverSocket(socket), func() {}}, nil
+			return Connection{Client: client.OverSocket(socket), Close: func() {}}, nil
 		}
 	}
 	if s.Config.Server != "" {
@@ -71,7 +73,7 @@ func readable(path string) bool {
 
 // ConnectInProcess treats the caller as an admin: whoever can open the store can read and change all of it.
 func (s *Site) ConnectInProcess(ctx context.Context, db *store.Store, examiner *pipeline.Examiner) Connection {
-	return Connection{client.InProcess(s.localAPI(db, examiner), s.localAdmin(ctx)), func() { _ = db.Close() }}
+	return Connection{Client: client.InProcess(s.localAPI(db, examiner), s.localAdmin(ctx)), Close: func() { _ = db.Close() }, ToStore: true}
 }
 
 func (s *Site) localAdmin(ctx context.Context) access.Caller {
@@ -104,7 +106,7 @@ func (s *Site) connectToStore(ctx context.Context) (Connection, error) {
 	}
 	local := &localStore{site: s, examiner: s.Examiner(rules), db: db}
 	local.handler = s.localAPI(db, local.examiner)
-	return Connection{client.InProcess(local, s.localAdmin(ctx)), func() { _ = local.db.Close() }}, nil
+	return Connection{Client: client.InProcess(local, s.localAdmin(ctx)), Close: func() { _ = local.db.Close() }, ToStore: true}, nil
 }
 
 // localStore serves the API from a store that stays read-only until a request

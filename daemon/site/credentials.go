@@ -22,7 +22,7 @@ func (s *Site) connectToServer() (Connection, error) {
 		return Connection{}, err
 	}
 	credentials := client.Credentials{Token: token, MUNGE: access.NewMUNGE(s.Config.Access.MUNGE, s.Runner)}
-	return Connection{client.OverNetwork(s.Config.Server, secured, credentials), func() {}}, nil
+	return Connection{Client: client.OverNetwork(s.Config.Server, secured, credentials), Close: func() {}}, nil
 }
 
 // token returns the user's token, or "" if they have none.

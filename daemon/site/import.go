@@ -33,7 +33,7 @@ func (s *Site) Importer(hints model.Export, logs string) (*importer.Importer, er
 		return nil, err
 	}
 	im := &importer.Importer{
-		Formats: s.importFormats(rules), Advise: export.Advise, Hints: hints, Cluster: s.Config.Cluster,
+		Formats: s.importFormats(rules), Advise: export.Advise, Hints: hints, Logs: logs, Cluster: s.Config.Cluster,
 		Pipeline: pipeline.Options{Examiner: s.Examiner(rules), Log: s.Log}, Maintenance: s.Config.Maintenance, Lease: s.Config.Lease.Std(),
 	}
 	if logs != "" {

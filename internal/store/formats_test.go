@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -155,5 +156,28 @@ func TestAReaderSeesWhatADaemonWritesMeanwhile(t *testing.T) {
 	_, err = cluster.Entry(t.Context(), job.ID)
 	if active, activeErr := reader.Active(t.Context()); !active || errors.Join(err, activeErr) != nil {
 		t.Error(active, err, activeErr)
+	}
+}
+
+func TestOldVerdictsAreCorroboratedOnlyByMoreThanTheirOutput(t *testing.T) {
+	c, err := openWith(t, releasedStore(t), store.Options{}).ClusterByKey(t.Context(), model.KeyOf("simulated"))
+	storetest.Must(t, err)
+	entries, _, err := c.Search(t.Context(), store.Filter{}, store.Position{}, 1000)
+	storetest.Must(t, err)
+	claimed := 0
+	for _, entry := range entries {
+		v := entry.Verdict
+		onlyOutput := entry.Symptom.Rule != "" && v.Incident == nil && v.State != "NODE_FAIL" && !slices.ContainsFunc(v.Evidence, func(e model.Evidence) bool {
+			return e.Source != model.SourceOutput && e.Source != model.SourceAccounting
+		})
+		if v.Blame == model.BlameSystem && onlyOutput {
+			claimed++
+		}
+		if v.Corroborated != (v.Blame == model.BlameSystem && !onlyOutput) {
+			t.Errorf("corroborated is %t for %+v", v.Corroborated, v)
+		}
+	}
+	if claimed == 0 {
+		t.Error("no verdict rests on its output alone")
 	}
 }
