@@ -33,6 +33,11 @@ func (t *jobText) add(words ...string) {
 func (t *jobText) addLine(line string) {
 	words := wordsOf(line)
 	t.add(words[:min(len(words), wordsOfLine)]...)
+	for field := range strings.FieldsSeq(line) {
+		if words := wordsOf(field); strings.Contains(field, "/") && len(words) > 1 {
+			t.add(words[:2]...) // a path, or its folder
+		}
+	}
 }
 
 func (t *jobText) addValue(value string) {
@@ -61,6 +66,9 @@ func (t *jobText) addOutput(output *model.Output, nodes hostlist.Set) {
 		for _, finding := range file.Findings {
 			for _, match := range []model.Match{finding.First, finding.Last} {
 				t.addLine(match.Text)
+				for _, line := range match.Context {
+					t.addLine(line.Text)
+				}
 				t.addValue(match.Detail)
 				for _, name := range []string{match.Device, match.Node, match.Peer, match.Rank, match.Job} {
 					addName(name)

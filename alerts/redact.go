@@ -76,7 +76,7 @@ func (r Redactor) Redact(ctx context.Context, verdicts []*model.Verdict) error {
 
 func (r Redactor) redact(v *model.Verdict, output *model.Output, incident *model.Incident) {
 	var private jobText
-	var cited []*model.Rule
+	matched := r.rulesOf(v, output)
 	nodes := hostlist.SetOf(v.Nodes)
 	private.addOutput(output, nodes)
 	private.addValue(incident.Signature)
@@ -84,9 +84,6 @@ func (r Redactor) redact(v *model.Verdict, output *model.Output, incident *model
 	for i := range v.Evidence {
 		switch e := &v.Evidence[i]; {
 		case quotesLine(e):
-			if rule, known := r.Rules.Rule(e.Rule); known {
-				cited = append(cited, rule)
-			}
 			private.addLine(e.Text)
 			if e.Text = notQuoted; !nodes.Has(e.Node) {
 				e.Node = "" // it was read from the line
@@ -97,17 +94,43 @@ func (r Redactor) redact(v *model.Verdict, output *model.Output, incident *model
 			e.Text = notQuoted
 		}
 	}
-	v.Summary = private.summary(v, cited)
-	v.Advice = slices.DeleteFunc(slices.Clone(v.Advice), func(advice model.Advice) bool {
-		fixed := slices.ContainsFunc(cited, func(rule *model.Rule) bool { return slices.Contains(rule.Advice, advice) })
-		return !fixed && private.occursIn(advice.Text+" "+advice.Command)
-	})
+	v.Summary = private.summary(v, matched)
+	advice := []model.Advice{}
+	for _, item := range v.Advice {
+		if blank, fromRule := withoutValues(item, matched); fromRule {
+			advice = append(advice, blank)
+		} else if !private.occursIn(item.Text + " " + item.Command) {
+			advice = append(advice, item)
+		}
+	}
+	v.Advice = advice
+}
+
+// rulesOf returns the rules that matched a job's output.
+func (r Redactor) rulesOf(v *model.Verdict, output *model.Output) (rules []*model.Rule) {
+	add := func(id model.RuleID) {
+		if id == "" {
+			return
+		}
+		if rule, known := r.Rules.Rule(id); known && !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	for _, e := range v.Evidence {
+		add(e.Rule)
+	}
+	for i := 0; output != nil && i < len(output.Files); i++ {
+		for _, finding := range output.Files[i].Findings {
+			add(finding.Rule)
+		}
+	}
+	return rules
 }
 
 // summary returns a verdict's own if that is free of the job's text, or else the
 // explanation of the rule that it draws on, or else only its cause.
-func (t jobText) summary(v *model.Verdict, cited []*model.Rule) string {
-	for _, rule := range cited {
+func (t jobText) summary(v *model.Verdict, matched []*model.Rule) string {
+	for _, rule := range matched {
 		if before, after, found := strings.Cut(v.Summary, rule.Explanation); found && !t.occursIn(before) {
 			// A colon begins what the rule captured, even if the output has since been deleted.
 			if strings.HasPrefix(after, ":") || t.occursIn(after) {

@@ -77,9 +77,9 @@ actions: {drain: {%[4]s}}
 
 // breakNode runs jobs of three users in two accounts, which fail on one node and succeed on others.
 func (l *outageLab) breakNode(bad string) {
-	for _, node := range []string{"n01", bad, "n02", bad, "n03"} {
+	for _, node := range []string{"n01", bad, "n02", bad, "n03", bad} {
 		for _, user := range []string{"alice", "bob", "carol"} {
-			l.Submit(user, `test "$SLURMD_NODENAME" != `+bad, "--nodelist="+node, "--mem=50")
+			l.Submit(user, `test "$SLURMD_NODENAME" != `+bad, "--nodelist="+node, "--mem=50", "--job-name=try-"+bad)
 		}
 	}
 }
