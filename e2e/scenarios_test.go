@@ -163,7 +163,7 @@ func TestScenarios(t *testing.T) {
 		if want := `inquest_set_aside_items{cluster="lab",stage="read"} 0`; !strings.Contains(metrics, want) {
 			return errors.Join(err, errors.New("no "+want))
 		}
-		if want := `inquest_job_failures_total{blame="user",cause="memory-limit",cluster="lab"} 2`; !strings.Contains(metrics, want) {
+		if want := `inquest_job_failures_total{blame="user",cause="memory-limit",cluster="lab",partition="batch"} 2`; !strings.Contains(metrics, want) {
 			return errors.Join(err, errors.New("no "+want))
 		}
 		if os.Getenv(otherRelease) != "" { // it has no promtool

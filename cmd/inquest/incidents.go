@@ -48,6 +48,7 @@ func (a *app) incidentsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.kind, "kind", "", "only those of this `KIND`: switch, link, node, outage or service")
 	_ = cmd.RegisterFlagCompletionFunc("kind", completeFrom(model.IncidentKinds())) // fails only for a flag that does not exist
 	cmd.AddCommand(
+		a.resubmitCommand(),
 		a.declareCommand(),
 		a.actionCommand(model.ActionAcknowledge, "Say that someone is looking into an incident"),
 		a.actionCommand(model.ActionResolve, "Say that an incident's fault is repaired"),

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -91,12 +92,28 @@ func stillSays(got, want string) error {
 		if err := errors.Join(json.Unmarshal([]byte(gotLines[i]), &now), json.Unmarshal([]byte(wantLines[i]), &then)); err != nil {
 			return err
 		}
-		maps.DeleteFunc(then, func(field string, value json.RawMessage) bool { return bytes.Equal(now[field], value) })
+		maps.DeleteFunc(then, func(field string, value json.RawMessage) bool { return includes(now[field], value) })
 		if len(then) > 0 {
 			return fmt.Errorf("line %d no longer has %s", i+1, then)
 		}
 	}
 	return nil
+}
+
+// includes reports whether got is want, but for more fields in its objects.
+func includes(got, want json.RawMessage) bool {
+	var gotFields, wantFields map[string]json.RawMessage
+	var gotItems, wantItems []json.RawMessage
+	switch {
+	case bytes.Equal(got, want):
+		return true
+	case json.Unmarshal(want, &wantFields) == nil && json.Unmarshal(got, &gotFields) == nil:
+		maps.DeleteFunc(wantFields, func(field string, value json.RawMessage) bool { return includes(gotFields[field], value) })
+		return wantFields != nil && gotFields != nil && len(wantFields) == 0
+	default:
+		return json.Unmarshal(want, &wantItems) == nil && json.Unmarshal(got, &gotItems) == nil &&
+			len(wantItems) > 0 && slices.EqualFunc(gotItems, wantItems, includes)
+	}
 }
 
 func loadStore(t *testing.T, path string) (old released) {

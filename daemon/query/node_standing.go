@@ -48,7 +48,9 @@ func (h *faultHistory) judge(r *NodeRecord, state *model.Node) {
 	open := slices.DeleteFunc(slices.Clone(node.incidents), func(i *model.Incident) bool { return !i.Open() })
 	slices.SortFunc(open, func(a, b *model.Incident) int { return cmp.Compare(a.ID, b.ID) })
 	for _, incident := range open {
-		if ownIncident(incident) {
+		if ownIncident(incident) && incident.Kind == model.IncidentLink {
+			note(StandingBad, "Incident %d is open on its network link, which is blamed for %s.", incident.ID, human.Count(incident.JobCount, "job"))
+		} else if ownIncident(incident) {
 			note(StandingBad, "Incident %d is open on it, with %s lost.", incident.ID, human.Count(incident.JobCount, "job"))
 		}
 	}

@@ -119,9 +119,6 @@ func addCosts(ctx context.Context, cluster *store.Cluster, reports []NodeReport)
 			}
 		}
 	}
-	for _, r := range out {
-		r.NodeHoursLost = rounded(r.NodeHoursLost)
-	}
 	return cmp.Or(failuresErr, incidentsErr, eventsErr)
 }
 
@@ -139,6 +136,6 @@ func (r *NodeReport) explains(f *store.SystemFailure, incident *model.Incident) 
 	case ownIncident(incident):
 		return true
 	default:
-		return named == incident.Cause || named == "" && r.Since.Sub(incident.FirstSeen).Abs() <= drainSlack*time.Second
+		return named == incident.Cause || (named == "" || general) && r.Since.Sub(f.End).Abs() <= drainSlack*time.Second
 	}
 }

@@ -66,5 +66,5 @@ func oneNode() *dashboard.DashboardBuilder {
 			title: "Its hardware errors in the day before each moment", description: needsNodeLogs, legend: "{{class}} {{xid}}", page: seriesNode,
 			query: "max by (cluster, node, class, xid) (inquest_node_recent_hardware_events" + node + ")",
 		}.graph(),
-	).WithVariable(labelVariable("node", "Node", `{__name__=~"inquest_node_(out|suspect|faults|recent_hardware_events)"}`))
+	).WithVariable(labelVariable("node", "Node", `{__name__=~"inquest_node_out|inquest_node_suspect|inquest_node_faults|inquest_node_recent_hardware_events"}`))
 }
