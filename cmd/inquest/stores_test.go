@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"database/sql"
 	"encoding/json"
@@ -18,6 +19,7 @@ import (
 
 	"inquest/config"
 	"inquest/daemon/demo"
+	"inquest/daemon/query"
 	"inquest/daemon/sim"
 	"inquest/daemon/site"
 	"inquest/internal/model"
@@ -68,7 +70,11 @@ func TestTheStoresOfEveryReleaseOpenWhole(t *testing.T) {
 		old, db := loadStore(t, path), filepath.Join(t.TempDir(), "inquest.db")
 		storetest.Must(t, os.WriteFile(db, old.Store, 0o600))
 		for command, want := range old.Answers {
-			if err := stillSays(inquestOn(t, db, command), want); err != nil {
+			got := inquestOn(t, db, command)
+			if strings.HasPrefix(command, "report") && strings.Contains(path, "format-6") {
+				got = withClaimedAsRefunds(t, got)
+			}
+			if err := stillSays(got, want); err != nil {
 				t.Errorf("%s: %s: %v", path, command, err)
 			}
 		}
@@ -79,6 +85,17 @@ func TestTheStoresOfEveryReleaseOpenWhole(t *testing.T) {
 			}
 		}
 	}
+}
+
+// withClaimedAsRefunds joins the two lists of a report that format 6's release had as one.
+func withClaimedAsRefunds(t *testing.T, text string) string {
+	var report query.Report
+	storetest.Must(t, json.Unmarshal([]byte(text), &report))
+	report.Refunds = append(report.Refunds, report.Claimed...)
+	slices.SortStableFunc(report.Refunds, func(a, b query.Refund) int { return cmp.Compare(b.NodeHoursLost, a.NodeHoursLost) })
+	joined, err := json.Marshal(report)
+	storetest.Must(t, err)
+	return string(joined)
 }
 
 // stillSays compares JSON Lines, in which got may have more fields than want.

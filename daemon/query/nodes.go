@@ -17,7 +17,6 @@ type NodeReport struct {
 	Cluster string `json:"cluster"`
 	model.Node
 	// Jobs are those that the caller may see, of the JobCount that the fault killed.
-	// A job's time is shared among its suspects.
 	Jobs          []string          `json:"jobs"`
 	VerdictIDs    []model.AttemptID `json:"verdict_ids"`
 	JobCount      int               `json:"job_count"`
@@ -106,14 +105,13 @@ func addCosts(ctx context.Context, cluster *store.Cluster, reports []NodeReport)
 	}
 	caller := access.CallerOf(ctx)
 	for _, f := range slices.Backward(failures) {
-		suspects := hostlist.Names(f.Suspects)
-		for _, name := range suspects {
+		for _, name := range hostlist.Names(f.Suspects) {
 			r := out[name]
 			if r == nil || f.End.Before(lastBack[name]) || !r.explains(&f, incidents[f.Incident]) {
 				continue
 			}
 			r.JobCount++
-			r.NodeHoursLost += f.Usage.NodeSeconds / secondsPerHour / float64(len(suspects))
+			r.NodeHoursLost += f.Usage.NodeSeconds / secondsPerHour
 			if caller.Sees(f.User) {
 				r.Jobs, r.VerdictIDs = append(r.Jobs, f.Job), append(r.VerdictIDs, f.ID)
 			}
