@@ -132,14 +132,11 @@ func TestPendingAndStoppedJobsAreExplainedWithCommandsThatWork(t *testing.T) {
 	lab.MustRun("rm", bin+"/refuse")
 	awaitStuck(stuck...)
 
-	// The node is repaired, and fails again: two held jobs make an incident, which lists them.
-	lab.MustRun("scontrol", "update", "NodeName=n08", "State=RESUME")
-	second := lab.Submit("bob", "true", "-w", "n08")
 	var release string
-	rig.Eventually(t, "an incident that lists the held jobs", func() error {
+	rig.Eventually(t, "an incident that lists the held job", func() error {
 		incidents, err := rig.Decode[query.Incident](daemon.Inquest("incidents", "--json"))
 		for _, incident := range incidents {
-			if incident.Nodes == "n08" && slices.Equal(incident.HeldJobs, []string{jobs[8].job, second}) {
+			if incident.Nodes == "n08" && slices.Equal(incident.HeldJobs, []string{jobs[8].job}) {
 				release = incident.ReleaseCommand
 				return nil
 			}
@@ -155,8 +152,11 @@ func TestPendingAndStoppedJobsAreExplainedWithCommandsThatWork(t *testing.T) {
 		}
 		shell.MustRun("sh", "-c", verdicts[i].Advice[0].Command)
 	}
-	lab.MustRun("sh", "-c", release+"; scancel "+quiet)
-	for _, d := range append(jobs, delayed{job: second, mender: "root"}) {
+	if want := verdicts[8].Advice[0].Command; release != want {
+		t.Errorf("the incident says %q, and the job %q", release, want)
+	}
+	lab.MustRun("scancel", quiet)
+	for _, d := range jobs {
 		if d.mender != "" || d.owner == "carol" {
 			lab.AwaitState(d.job, "COMPLETED")
 		}

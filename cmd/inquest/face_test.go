@@ -113,6 +113,7 @@ var description = regexp.MustCompile(`fqName: "(\w+)".*variableLabels: (\{.*})}`
 // metricsAndLabels leaves out the label cluster, which all have.
 func metricsAndLabels() (lines []string) {
 	c := &collectors{all: alerts.NewMetrics("c").Collectors()}
+	c.MustRegister(&metrics.Stuck{Cluster: new(store.Cluster)})
 	c.MustRegister(&metrics.Gauges{Cluster: new(store.Cluster)}, &metrics.Incidents{Cluster: new(store.Cluster)}, fabric.Metrics{}, new(nodelog.Source), metrics.BuildInfo(""))
 	c.MustRegister(&metrics.Records{Cluster: new(store.Cluster)}, &metrics.Hardware{Cluster: new(store.Cluster)})
 	metrics.NewCluster(c, "c")

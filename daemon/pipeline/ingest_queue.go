@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -43,6 +45,18 @@ func (b *batch) markFailedLaunch(ctx context.Context, job *model.DelayedJob) err
 		return err
 	}
 	attempt.HeldAfterLaunch = true
+	if node := cmp.Or(attempt.FailedNode, attempt.Nodes); validateNode(node) == nil {
+		// The hold is the scheduler's own word against that one node. Of several, only other jobs can tell which.
+		if err := b.tx.PutSignal(ctx, &model.Signal{
+			Time: job.Since, Kind: model.IncidentNode, Name: node, Nodes: node, Cause: model.CauseLaunch, Confidence: model.ConfidenceMedium,
+			Summary: "node " + node + " could not launch a job",
+			Evidence: model.Evidence{
+				Time: attempt.End, Source: model.SourceQueue, Node: node, Text: fmt.Sprintf("a job was held after it failed to launch on %s: %q", node, job.Text),
+			},
+		}); err != nil {
+			return err
+		}
+	}
 	puts, err := b.tx.PutAttempts(ctx, []model.Attempt{*attempt})
 	if err != nil {
 		return err
