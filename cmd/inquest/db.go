@@ -27,7 +27,7 @@ func (a *app) dbCommand() *cobra.Command {
 			Short: "Copy a store between SQLite and MySQL",
 			Long: "Copy a store, or with --cluster one cluster of it, between SQLite and MySQL.\n\n" +
 				"FROM is --db if it is not given. TO may hold other clusters, but none that is being copied.\n" +
-				"Stop the daemon first, so that it sends no alert that the copy knows nothing of.",
+				"Stop the daemon first, so that the copy records every alert that was sent.",
 			Example: "  inquest db copy /var/lib/inquest/inquest.db 'mysql://inquest@db/inquest?password_file=/etc/inquest/db'",
 			Args:    cobra.RangeArgs(1, 2),
 			RunE: func(cmd *cobra.Command, args []string) error {

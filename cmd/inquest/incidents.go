@@ -42,7 +42,7 @@ func (a *app) incidentsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list everything stored, of any age; with an ID, every one of its jobs")
-	cmd.Flags().BoolVar(&flags.open, "open", false, "only those that are not over")
+	cmd.Flags().BoolVar(&flags.open, "open", false, "only those that are still open")
 	cmd.Flags().StringVar(&flags.since, "since", "", "only those that lasted until this `TIME` or later: 2026-09-03, 2026-09-03T14:00 or 7d")
 	cmd.Flags().StringVar(&flags.until, "until", "", "only those that began before this `TIME`")
 	cmd.Flags().StringVar(&flags.kind, "kind", "", "only those of this `KIND`: switch, link, node, outage or service")
@@ -50,9 +50,9 @@ func (a *app) incidentsCommand() *cobra.Command {
 	cmd.AddCommand(
 		a.resubmitCommand(),
 		a.declareCommand(),
-		a.actionCommand(model.ActionAcknowledge, "Say that someone is looking into an incident"),
+		a.actionCommand(model.ActionAcknowledge, "Mark an incident as being worked on"),
 		a.actionCommand(model.ActionResolve, "Say that an incident's fault is repaired"),
-		a.actionCommand(model.ActionDismiss, "Say that an incident was no fault, and give its victims their own verdicts back"),
+		a.actionCommand(model.ActionDismiss, "Mark an incident as a false alarm, and restore its jobs' earlier verdicts"),
 		a.notifyCommand(),
 	)
 	return cmd
@@ -145,7 +145,7 @@ func (a *app) actionCommand(action model.Action, short string) *cobra.Command {
 	if action == model.ActionAcknowledge {
 		cmd.Aliases = []string{"ack"}
 	}
-	cmd.Flags().StringVar(&body.Note, "note", "", "`TEXT` to keep with your name")
+	cmd.Flags().StringVar(&body.Note, "note", "", "a comment, as `TEXT`, recorded with your name")
 	return cmd
 }
 

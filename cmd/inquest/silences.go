@@ -23,7 +23,7 @@ func (a *app) silenceCommand() *cobra.Command {
 	var length config.Duration
 	cmd := &cobra.Command{
 		Use:     "silence",
-		Short:   "Hold back, for a time, the alerts that match all of the flags",
+		Short:   "Mute the alerts that match all of the flags, for a time",
 		Example: "  inquest alerts silence --nodes 'nid[001-016]' --for 4h --comment recabling",
 		Args:    cobra.NoArgs,
 		RunE: a.connected(func(ctx context.Context, conn site.Connection, _ []string) error {
@@ -70,7 +70,7 @@ func (a *app) silencesCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "silences",
-		Short: "List the silences that are in force",
+		Short: "List the active silences",
 		Args:  cobra.NoArgs,
 		RunE: a.connected(func(ctx context.Context, conn site.Connection, _ []string) error {
 			return silenceList().print(ctx, a, conn, all)
@@ -82,7 +82,7 @@ func (a *app) silencesCommand() *cobra.Command {
 
 func silenceList() apiList[model.Silence] {
 	return apiList[model.Silence]{
-		path: "/silences", empty: "No silence is in force.",
+		path: "/silences", empty: "No silence is active.",
 		columns: []render.Column{{Title: "ID"}, {Title: "UNTIL"}, {Title: "BY"}, {Title: "MATCHES"}, {Title: "COMMENT"}},
 		row: func(s *model.Silence) (string, []string) {
 			return s.Cluster, []string{fmt.Sprint(s.ID), localTime(&s.ExpiresAt), s.By, s.Matches(), s.Comment}

@@ -26,7 +26,7 @@ func (c checker) checkStore(ctx context.Context) model.CheckResult {
 			folder = filepath.Dir(folder)
 		}
 		if err := unix.Access(folder, unix.W_OK); err != nil {
-			return failed("store", &fs.PathError{Op: "create a store in", Path: folder, Err: err}, "give this user the folder, or choose another with --db")
+			return failed("store", &fs.PathError{Op: "create a store in", Path: folder, Err: err}, "make the folder writable for this user, or choose another with --db")
 		}
 		return model.CheckResult{Name: "store", Status: model.CheckOK, Detail: location + " will be created"}
 	}
