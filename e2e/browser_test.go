@@ -77,7 +77,7 @@ func TestClickingFromTheOverviewToAVictimsPostMortem(t *testing.T) {
 	demo, b := rig.Host(t).StartDemo(), openBrowser(t)
 	b.follow(chromedp.Navigate(demo.URL), "Simulated cluster")
 	b.follow(click("#open a"), "Nodes against time")
-	b.follow(click("button[value=acknowledge]"), "acknowledge, by root")
+	b.follow(click("button[value=acknowledge]"), "acknowledged by root")
 	incident := evaluate[string](b, "location.pathname")
 	b.follow(click("#victims td a"), "the system, not this job")
 	job := evaluate[string](b, "location.pathname")
@@ -90,7 +90,8 @@ func TestClickingFromTheOverviewToAVictimsPostMortem(t *testing.T) {
 	b.do(click("#firing details:last-child summary"))
 	b.follow(click("#firing details[open] button"), "End now")
 
-	b.expectToFitAPhone(demo.URL, "/", "/incidents", incident, "/jobs", job, "/nodes", "/nodes/simulated/nid001017", "/alerts", "/report", "/search?q=nid", "/signin")
+	b.expectToFitAPhone(demo.URL, "/", "/incidents", incident, "/jobs", job, "/nodes", "/nodes/simulated/nid001017", "/alerts", "/actions", "/stuck", incident+"/notices",
+		"/incidents/declare?cause=filesystem&all_nodes=true&since=9h", "/report", "/search?q=nid", "/signin")
 }
 
 // brokenWord returns a word of a table that runs over two lines, if there is one.

@@ -31,7 +31,7 @@ type Incident struct {
 func (i Incident) Headline() string {
 	switch {
 	case i.Status == model.IncidentDismissed:
-		return "no fault, according to an admin. It had read: " + i.Summary
+		return "no fault, according to an admin. It was raised as: " + i.Summary
 	case i.MergedInto != nil:
 		return fmt.Sprintf("part of incident %d. inquest had suspected: %s", *i.MergedInto, i.Summary)
 	case i.Void():

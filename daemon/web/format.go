@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"math"
 	"path"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -43,7 +44,11 @@ func (s *site) functions() template.FuncMap {
 		"nodeCount": func(list string) int { return len(hostlist.Names(list)) },
 		"spaced":    func(source model.EvidenceSource) string { return strings.ReplaceAll(string(source), "-", " ") },
 		"isAdmin":   func(caller access.Caller) bool { return caller.Role == access.Admin },
-		"causes":    model.Causes, "blames": model.Blames,
+		"done":      actionDone,
+		"causes": func() []model.Cause {
+			return slices.DeleteFunc(model.Causes(), func(c model.Cause) bool { return c == model.CauseBlocked }) // no job ends so
+		},
+		"blames": model.Blames,
 	}
 }
 
@@ -104,6 +109,8 @@ func causeName(cause model.Cause) string {
 		return capital(strings.ReplaceAll(string(cause), "-", " "))
 	}
 }
+
+func actionDone(action model.Action) string { return strings.TrimSuffix(string(action), "e") + "ed" }
 
 const titleWidth = 60
 

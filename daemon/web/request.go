@@ -119,7 +119,7 @@ func (s *site) frameOf(r *request, title string) frame {
 	f.Simulated = slices.Contains(r.clusters, sim.ClusterName) && cmp.Or(r.cluster, sim.ClusterName) == sim.ClusterName
 	section := "/"
 	for _, l := range sectionsFor(r.caller) {
-		current := r.URL.Path == l.URL || strings.HasPrefix(r.URL.Path, l.URL+"/")
+		current := r.URL.Path == l.URL || strings.HasPrefix(r.URL.Path, l.URL+"/") || r.URL.Path == "/stuck" && l.URL == "/jobs"
 		if current {
 			section = l.URL
 		}
