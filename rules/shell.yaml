@@ -71,9 +71,8 @@
   cause: app-error
   explanation: the script has a syntax error
   patterns:
-    - 'line \d+: (?P<detail>syntax error.*|unexpected EOF while looking for.*|\S+ unbound variable|.*: bad substitution)'
+    - 'line \d+: (?P<detail>syntax error.*|unexpected EOF while looking for.*|.*: bad substitution)'
     - ': \d+: (?P<detail>Syntax error: .*|Bad substitution)'
-    - '^(?P<detail>\w+: Undefined variable)\.$'
   advice:
     - text: Check the script without running it.
       command: bash -n SCRIPT
@@ -81,7 +80,22 @@
   examples:
     match:
       - "job.sh: line 14: syntax error near unexpected token `fi'"
+
+- id: shell.unset-variable
+  cause: app-error
+  explanation: the script used a variable that is not set, under set -u
+  patterns:
+    - 'line \d+: (?P<detail>\S+): unbound variable'
+    - ': \d+: (?P<detail>\w+): parameter not set'
+    - '^(?P<detail>\w+): Undefined variable\.$'
+  advice:
+    - text: Set {detail|the variable} in the script, or export it before you submit. If the line is in a file that the script sources, such as conda's or a module's, put set +u before that.
+  source: https://github.com/bminor/bash/blob/HEAD/error.c
+  examples:
+    match:
       - 'job.sh: line 3: INPUT: unbound variable'
+      - 'job.sh: 3: INPUT: parameter not set'
+      - 'INPUT: Undefined variable.'
 
 - id: shell.test-misuse
   cause: app-error

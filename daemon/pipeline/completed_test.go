@@ -53,6 +53,9 @@ func TestACompletedJobIsReadIfItRanDuringAnIncident(t *testing.T) {
 	if s.isCompact(before) || !s.isCompact(elsewhere) {
 		t.Errorf("compact: %t on its node, %t elsewhere", s.isCompact(before), s.isCompact(elsewhere))
 	}
+	if later := s.completed(3, time.Hour, "n01", crashed); s.isCompact(later) {
+		t.Error("a job that ended during the open incident was not read")
+	}
 	s.wait(7 * time.Hour)
 	if kept, err := s.Cluster().UnreadClean(t.Context(), time.Time{}); err != nil || len(kept) > 0 {
 		t.Errorf("paths are still kept: %v, %v", kept, err)

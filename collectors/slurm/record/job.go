@@ -92,7 +92,7 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 	result := interpret(j.State, j.Exit)
 	attempt.Ending, attempt.Exit = result.ending, result.exit
 	attempt.Remark = cmp.Or(result.remark, validText(j.SystemComment))
-	attempt.Comment, attempt.AdminComment, attempt.Requeued = keptComment(j.Comment), keptComment(j.AdminComment), j.Requeued
+	attempt.Requeued = j.Requeued
 	if attempt.Finished() {
 		attempt.End = j.End
 	}
@@ -102,6 +102,7 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 		attempt.Billing = j.Allocated.Billing
 	}
 	if attempt.WorkDir = validText(j.Launch.WorkDir); !attempt.Clean() {
+		attempt.Comment, attempt.AdminComment = keptComment(j.Comment), keptComment(j.AdminComment)
 		attempt.SubmitLine = safetext.Redact(validText(j.Launch.SubmitLine))
 	}
 	attempt.Submission = j.Launch.submissionHash()
@@ -179,9 +180,6 @@ func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") 
 // keptComment drops a comment's secrets and its excess: some sites fill it with statistics.
 func keptComment(text string) string {
 	const maxKept = 1024
-	if text == "" {
-		return ""
-	}
 	text = safetext.Redact(text)
 	return validText(text[:min(len(text), maxKept)])
 }
