@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"inquest/collectors/slurm/record"
+	"inquest/internal/hostlist"
 	"inquest/internal/model"
 	"inquest/internal/safetext"
 )
@@ -120,17 +121,5 @@ func foldTasks(jobs []string) string {
 		}
 	}
 	slices.Sort(indexes)
-	var ranges []string
-	for indexes = slices.Compact(indexes); len(indexes) > 0; {
-		run := 1
-		for run < len(indexes) && indexes[run] == indexes[0]+run {
-			run++
-		}
-		text := strconv.Itoa(indexes[0])
-		if run > 1 {
-			text += "-" + strconv.Itoa(indexes[run-1])
-		}
-		ranges, indexes = append(ranges, text), indexes[run:]
-	}
-	return strings.Join(ranges, ",")
+	return hostlist.Ranges(slices.Compact(indexes))
 }

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"inquest/internal/hostlist"
 )
 
 // formatTasks turns the bitmap of an array's tasks that have no row of their own,
@@ -26,7 +28,7 @@ func formatTasks(stored string, maxRunning int64) (string, error) {
 	}
 	spelled, strided := formatStride(tasks)
 	if !strided {
-		spelled = formatRanges(tasks)
+		spelled = hostlist.Ranges(tasks)
 	}
 	if maxRunning > 0 {
 		spelled += "%" + strconv.FormatInt(maxRunning, 10)
@@ -47,21 +49,4 @@ func formatStride(tasks []int) (string, bool) {
 		}
 	}
 	return fmt.Sprintf("%d-%d:%d", first, last, stride), stride > 1
-}
-
-func formatRanges(tasks []int) string {
-	var ranges []string
-	for len(tasks) > 0 {
-		size := 1
-		for size < len(tasks) && tasks[size] == tasks[0]+size {
-			size++
-		}
-		if size == 1 {
-			ranges = append(ranges, strconv.Itoa(tasks[0]))
-		} else {
-			ranges = append(ranges, fmt.Sprintf("%d-%d", tasks[0], tasks[size-1]))
-		}
-		tasks = tasks[size:]
-	}
-	return strings.Join(ranges, ",")
 }

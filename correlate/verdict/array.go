@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
+	"inquest/internal/hostlist"
 	"inquest/internal/model"
 )
 
@@ -58,25 +58,9 @@ func ListFailedTasks(verdicts []model.Verdict) {
 		if len(failed[key]) == 1 {
 			continue
 		}
-		list := ranges(slices.Sorted(maps.Keys(failed[key])))
+		list := hostlist.Ranges(slices.Sorted(maps.Keys(failed[key])))
 		for _, item := range items[:min(len(items), 1+maxListedBytes/len(list))] {
 			*item = model.Advice{Text: rerunTasks, Command: lastIndexes.ReplaceAllString(item.Command, list+"${1}")}
 		}
 	}
-}
-
-// ranges spells ascending numbers as 1-3,7.
-func ranges(numbers []int) string {
-	var parts []string
-	for first, i := 0, 0; i < len(numbers); i++ {
-		if i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
-			continue
-		}
-		part := strconv.Itoa(numbers[first])
-		if i > first {
-			part += "-" + strconv.Itoa(numbers[i])
-		}
-		parts, first = append(parts, part), i+1
-	}
-	return strings.Join(parts, ",")
 }
