@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+
+	"inquest/internal/model"
 )
 
 // investigate weighs some suspects, and opens an incident if a part stands out.
@@ -18,9 +20,18 @@ func (d *Detector) investigate(suspects []partID) {
 	if lead.victims == nil || lead.score < opens-3*margin {
 		return
 	}
+	for _, x := range lead.victims {
+		d.Awaited[x.Program] = lead.part
+	}
 	best, ties := d.choose(lead.victims, nobody)
-	if best.score < opens-margin || len(best.victims) < fewestJobs || len(ties) > 1 || len(ties) == 1 && !d.pair(best, ties[0]) || !d.controlled(best) {
+	if best.score < opens-margin || len(best.victims) < fewestJobs || !d.nameable(best, ties) || !d.controlled(best) {
 		return
+	}
+	// A known switch's fault may be turning out wider than it looked.
+	for _, known := range slices.Clone(d.Faults) {
+		if known.Kind == model.IncidentSwitch && d.lasts(known) && d.review(known) && d.weigh(best.part, terms{}).score < opens {
+			return
+		}
 	}
 	f := d.faultFor(d.placeOf(best.part), best.mode, best.onset)
 	if f.movable() && len(f.Victims) > 0 {
@@ -70,10 +81,10 @@ func (d *Detector) choose(failures []*failure, self faultKey) (best finding, tie
 	return best, ties
 }
 
-// rivals returns up to two findings that are about other places than one.
+// rivals returns the findings that are about other places than one, until there are too many.
 func (d *Detector) rivals(one finding, found []finding) (others []finding) {
 	for _, other := range found {
-		if other.part != one.part && !d.samePlace(one.part, other.part) && len(others) < 2 {
+		if other.part != one.part && !d.samePlace(one.part, other.part) && len(others) <= mostTies {
 			others = append(others, other)
 		}
 	}
@@ -85,31 +96,53 @@ func (d *Detector) samePlace(a, b partID) bool {
 	return d.Parts[a].Class == runPart && d.Parts[b].Class == runPart && alike(d.Parts[a].Nodes, d.Parts[b].Nodes)
 }
 
-// pair reports whether two parts can be named together, as "a or b".
-func (d *Detector) pair(a, b finding) bool {
-	return d.Parts[a.part].Class == d.Parts[b.part].Class && d.Parts[a.part].Class != runPart
+// nameable reports whether a finding and its ties can be told as "one of these". Beyond
+// two parts it takes several accounts, since a few people's jobs may always run together.
+func (d *Detector) nameable(best finding, ties []finding) bool {
+	class := d.Parts[best.part].Class
+	if len(ties) > mostTies || slices.ContainsFunc(ties, func(tie finding) bool { return (d.Parts[tie.part].Class == nodePart) != (class == nodePart) }) {
+		return false
+	}
+	return len(ties) == 0 || len(ties) == 1 && class != runPart || witnesses(best.victims) >= serviceAccounts
+}
+
+func witnesses(failures []*failure) int {
+	return distinct(failures, func(x *failure) key { return x.Witness })
 }
 
 // controlled reports whether a finding stands up to two comparisons: with how often its
 // symptoms struck the rest of the partition meanwhile, and with its programs' other runs.
 func (d *Detector) controlled(found finding) bool {
 	elsewhere := d.elsewhere(found)
+	if found.mode == badRack && d.recovered(found.victims) < 2 {
+		return false // the jobs may fail wherever they run, and happen to run only here
+	}
 	if d.weigh(found.part, terms{floor: elsewhere}).score < opens {
 		return false
 	}
-	// A program that never works anywhere proves nothing by failing here in a common way.
 	here := map[key]uint32{}
 	for _, e := range d.since(found.onset) {
 		if d.reach(found.part, e.Failure.Nodes) != unreached {
 			here[e.Failure.Program]++
 		}
 	}
+	var jobs, failed float32
+	for _, program := range sorted(mapped(found.victims, func(x *failure) key { return x.Program })) {
+		g := d.Groups.get(program)
+		jobs, failed = jobs+float32(g.Jobs)-float32(here[program]), failed+max(float32(g.Failed)-float32(here[program]), 0)
+	}
+	site := d.Groups.get(siteKey)
+	worse := float64(failed/max(jobs, 1)) / smoothed(float32(site.Failed), float32(site.Jobs))
 	return d.weigh(found.part, terms{floor: func(x *failure) float64 {
-		program := d.Groups.get(x.Program)
-		if good := program.Jobs - program.Failed; x.Family.ordinary() && x.Usual[x.level()] > common && good < min(here[x.Program], 2) {
-			return 1
+		usual, program := float64(x.Usual[x.level()]), d.Groups.get(x.Program)
+		switch {
+		case !x.Family.ordinary() || usual <= common:
+			return elsewhere(x)
+		case program.Jobs-program.Failed < min(here[x.Program], fewestJobs):
+			return 1 // a program that seldom works anywhere proves nothing by failing here in a common way
+		default:
+			return max(elsewhere(x), min(usual*worse, repeat))
 		}
-		return elsewhere(x)
 	}}).score >= opens/2
 }
 
@@ -134,11 +167,15 @@ func (d *Detector) elsewhere(found finding) func(*failure) float64 {
 
 // accept puts a fault where a finding says.
 func (d *Detector) accept(f *fault, found finding, ties []finding) {
-	f.Place, f.Mode, f.Score, f.Guess, f.Twin, f.Tied = d.placeOf(found.part), found.mode, found.score, found.kills, noPart, len(ties) > 0
-	if f.Peak = max(f.Peak, f.Score); len(ties) == 1 && d.pair(found, ties[0]) {
-		f.Twin = ties[0].part
+	f.Place, f.Mode, f.Score, f.Peak, f.Guess = d.placeOf(found.part), found.mode, found.score, max(f.Peak, found.score), found.kills
+	f.Tied, f.Ties = len(ties) > 0, nil
+	for _, tie := range ties {
+		if class := d.Parts[tie.part].Class; class == d.Parts[found.part].Class && (class != runPart || len(f.Ties) == 0) {
+			f.Ties = append(f.Ties, tie.part)
+		}
 	}
-	if f.Onset = min(f.Onset, found.onset); len(f.Victims) == 0 || found.onset <= f.Victims[len(f.Victims)/4].Serial {
+	// A part keeps only so many failures, so only a young fault's onset can move up.
+	if f.Onset = min(f.Onset, found.onset); len(f.Victims) <= fewestMarks {
 		f.Onset = found.onset
 	}
 	f.Looks = looks{}
@@ -157,7 +194,14 @@ func (d *Detector) reviewSometimes(f *fault) {
 
 // review asks again which part explains a fault's victims best, and reports whether it has settled there.
 func (d *Detector) review(f *fault) bool {
-	if !f.movable() || f.Part == noPart || len(f.Victims) == 0 {
+	if !f.movable() || len(f.Victims) == 0 {
+		return false
+	}
+	if f.Part == noPart {
+		fresh := slices.DeleteFunc(slices.Clone(f.Victims), func(x *failure) bool { return x.innocent() >= repeat })
+		if f.Kind == service && f.Calm == 0 && len(fresh) > 2*likeNodes && !d.widespread(latest(fresh, mostMarks)) {
+			d.remove(f, nobody) // it was a few nodes after all
+		}
 		return false
 	}
 	victims := slices.Clone(latest(f.Victims, mostMarks))
@@ -177,7 +221,7 @@ func (d *Detector) redundant(f, by *fault) bool {
 		return false
 	}
 	if f.Part == noPart {
-		return distinct(f.Victims, func(x *failure) key { return x.Witness }) < serviceAccounts-1 || 3*len(f.Victims) < f.Most
+		return witnesses(f.Victims) < serviceAccounts-1 || 3*len(f.Victims) < f.Most
 	}
 	explained := count(f.Victims, func(x *failure) bool { return d.exposes(by, x.Nodes, x.Start) })
 	if 2*explained < len(f.Victims) {

@@ -15,12 +15,8 @@ import (
 func (d *Detector) describe(f *fault) model.Incident {
 	// A job that was only slow is evidence, but lost nothing that could be put right.
 	victims := slices.DeleteFunc(slices.Clone(f.Victims), func(x *failure) bool { return x.Family == slow })
-	nodes := f.Nodes
-	if f.Twin != noPart {
-		nodes = slices.Concat(nodes, d.Parts[f.Twin].Nodes)
-	}
 	incident := model.Incident{
-		Kind: f.Kind, Name: d.title(f), Nodes: d.hostlist(nodes), Signature: f.Line,
+		Kind: f.Kind, Name: d.title(f), Nodes: d.hostlist(d.suspects(f)), Signature: f.Line,
 		Status: model.IncidentOpen, Cause: f.cause(), Confidence: f.confidence(),
 		FirstSeen: model.FromSeconds(f.FirstSign), DetectedAt: model.FromSeconds(f.OpenedAt),
 		VerdictIDs: mapped(victims, func(x *failure) model.AttemptID { return x.ID }), JobCount: len(victims),
@@ -42,15 +38,16 @@ func (d *Detector) describe(f *fault) model.Incident {
 
 func (d *Detector) title(f *fault) string {
 	switch {
-	case f.Twin != noPart:
-		twin := d.Parts[f.Twin].Name
-		return min(f.Name, twin) + " or " + max(f.Name, twin)
+	case len(f.Ties) > 0 && f.Name != "":
+		names := append(mapped(f.Ties, func(id partID) string { return d.Parts[id].Name }), f.Name)
+		slices.SortFunc(names, hostlist.Compare)
+		return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 	case f.Name != "":
 		return f.Name
 	case f.Kind == service:
 		return cmp.Or(f.Line, map[model.Cause]string{model.CauseFilesystem: "filesystem", model.CauseFabric: "fabric"}[f.cause()], "shared service")
 	}
-	names := d.names(f.Nodes)
+	names := d.names(d.suspects(f))
 	list := hostlist.Compress(names)
 	if !strings.Contains(list, ",") {
 		return list
@@ -92,7 +89,7 @@ func (f *fault) cause() model.Cause {
 }
 
 func (f *fault) confidence() model.Confidence {
-	witnesses := distinct(latest(f.Victims, mostMarks), func(x *failure) key { return x.Witness })
+	accounts := witnesses(latest(f.Victims, mostMarks))
 	switch {
 	case len(f.Signals) > 0 && f.Score < opens:
 		return cmp.Or(f.latestSignal().Confidence, model.ConfidenceHigh)
@@ -102,7 +99,7 @@ func (f *fault) confidence() model.Confidence {
 		return model.ConfidenceLow
 	case f.Mode == badRun || f.cause() == model.CauseUnknown && f.Line == "":
 		return model.ConfidenceMedium
-	case f.Kind == service && witnesses > serviceAccounts, f.Kind != service && (f.Peak >= convincing || witnesses > 1 && f.Spared == 0 && len(f.Victims) >= 2*fewestJobs):
+	case f.Kind == service && accounts > serviceAccounts, f.Kind != service && (f.Peak >= convincing || accounts > 1 && f.Spared == 0 && len(f.Victims) >= 2*fewestJobs):
 		return model.ConfidenceHigh
 	default:
 		return model.ConfidenceMedium

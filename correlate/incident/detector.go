@@ -62,7 +62,9 @@ type state struct {
 	Batches, FailedBatches float64
 	Failures               []entry
 	// Running finds the failure of a job that has shown an error but not ended.
-	Running  map[model.AttemptID]serial
+	Running map[model.AttemptID]serial
+	// Awaited gives the suspect that a program failed on. Its next success may convict that.
+	Awaited  map[key]partID
 	Groups   table[group]
 	RunTimes table[runTimes]
 	Symptoms table[symptomRecord]
@@ -78,7 +80,7 @@ type state struct {
 // New returns a detector that starts at a moment with no past. It takes the
 // topologies of all sources, or none, and as many of the nodes' names as are known.
 func New(start time.Time, topologies []model.Topology, nodes []string) *Detector {
-	d := &Detector{cluster: newCluster(topologies), state: state{Until: start.Unix(), Running: map[model.AttemptID]serial{}}}
+	d := &Detector{cluster: newCluster(topologies), state: state{Until: start.Unix(), Running: map[model.AttemptID]serial{}, Awaited: map[key]partID{}}}
 	for _, name := range nodes {
 		d.id(name)
 	}
@@ -135,6 +137,6 @@ func (d *Detector) Clone() *Detector {
 	clone := &Detector{cluster: d.cluster.clone(), state: d.state}
 	clone.Failures, clone.Running, clone.Losses = slices.Clone(d.Failures), maps.Clone(d.Running), slices.Clone(d.Losses)
 	clone.Groups, clone.RunTimes, clone.Symptoms = d.Groups.clone(), d.RunTimes.clone(), d.Symptoms.clone()
-	clone.Faults = mapped(d.Faults, (*fault).clone)
+	clone.Faults, clone.Awaited = mapped(d.Faults, (*fault).clone), maps.Clone(d.Awaited)
 	return clone
 }

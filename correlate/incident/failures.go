@@ -2,6 +2,7 @@ package incident
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"inquest/internal/model"
@@ -29,8 +30,8 @@ type failure struct {
 	Program, User, Account, Partition key
 	// Witness is its account or, where nearly everyone has the same, its user.
 	Witness key
-	// PartitionJobs is how many jobs its partition had run before it.
-	PartitionJobs uint32
+	// PartitionJobs and Controls are its partition's Jobs and its program's Controls before it.
+	PartitionJobs, Controls uint32
 
 	// With nothing broken, FamilyUsual is the chance of its family, Usual that of its symptom,
 	// and Innocent that of its symptom after what had just befallen its groups.
@@ -142,13 +143,10 @@ func (d *Detector) forgetOld() {
 		}
 		d.Failures = slices.DeleteFunc(d.Failures, func(e entry) bool { return e.Serial < newest && !marked[e.Serial-oldest] })
 	}
-	for id, s := range d.Running {
-		if s < oldest {
-			delete(d.Running, id)
-		}
-	}
+	maps.DeleteFunc(d.Running, func(_ model.AttemptID, s serial) bool { return s < oldest })
 	d.Losses = slices.DeleteFunc(d.Losses, func(l loss) bool { return l.At < d.Now-memory })
 	d.Groups.expire(d.Now - memory)
+	maps.DeleteFunc(d.Awaited, func(program key, _ partID) bool { return d.Groups.Rows[program] == nil })
 	d.RunTimes.expire(d.Now - memory)
 	d.Symptoms.expire(d.Now - memory)
 }

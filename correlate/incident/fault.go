@@ -28,9 +28,9 @@ type fault struct {
 
 	// Score is what job outcomes say for it, and Peak the most that they ever said.
 	Score, Peak float64
-	// Tied says that other parts explain it about as well, and Twin is the one if there is only one.
+	// Tied says that other parts explain it about as well, and Ties lists those of its own class.
 	Tied bool
-	Twin partID
+	Ties []partID
 	News int // the jobs that have called for a review
 
 	Onset                           serial
@@ -65,6 +65,14 @@ func (f *fault) clone() *fault {
 	clone.Victims, clone.Looks.Counts, clone.Losses = slices.Clone(f.Victims), slices.Clone(f.Looks.Counts), slices.Clone(f.Losses)
 	clone.Signals, clone.Details = slices.Clone(f.Signals), slices.Clone(f.Details)
 	return &clone
+}
+
+// suspects returns the nodes of a fault and of the parts that tie with it.
+func (d *Detector) suspects(f *fault) []nodeID {
+	if len(f.Ties) == 0 {
+		return f.Nodes
+	}
+	return sorted(slices.Concat(append(mapped(f.Ties, func(id partID) []nodeID { return d.Parts[id].Nodes }), f.Nodes)...))
 }
 
 // movable reports whether job outcomes alone say where it is.
@@ -192,7 +200,7 @@ func (d *Detector) unlearn(e *entry) {
 	if e.Weight = 0; weight == 0 {
 		return
 	}
-	for _, k := range []key{x.Program, x.User, x.Account, x.Partition, key(0).withNumber(int(wholeSite))} {
+	for _, k := range []key{x.Program, x.User, x.Account, x.Partition, siteKey} {
 		endings := &d.Groups.edit(k, d.Now).Endings
 		endings[x.Family] = max(endings[x.Family]-weight, 0)
 	}

@@ -52,6 +52,8 @@ type episode struct {
 	Began, Seen uint32
 }
 
+var siteKey = key(0).withNumber(int(wholeSite))
+
 func groupKeys(o *model.Observation, size int) (keys [groupKinds]key) {
 	for kind := range keys {
 		keys[kind] = key(0).withNumber(kind)
@@ -144,13 +146,13 @@ func smoothed(hits, trials float32) float64 { return float64(hits+1) / float64(t
 
 // again returns the chance that a failure continues what has lately ailed one of its
 // groups, and the earlier failure that says so.
-func (all *groups) again(x *failure, at level) (chance float64, earlier serial) {
+func (all *groups) again(x *failure, at level, explained func(serial) bool) (chance float64, earlier serial) {
 	for kind, g := range all[:byPartition] {
 		// Strangers who chose the same job name share mistakes, but no fabric errors.
 		if all.catchAll(groupKind(kind)) || groupKind(kind) == byName && !x.Family.ordinary() {
 			continue
 		}
-		if c, e := g.again(x, at, groupKind(kind)); c > chance {
+		if c, e := g.again(x, at, groupKind(kind), explained); c > chance {
 			chance, earlier = c, e
 		}
 	}
@@ -158,11 +160,11 @@ func (all *groups) again(x *failure, at level) (chance float64, earlier serial) 
 }
 
 // again returns the highest rate of such failures over the group's last few, its last few more, and so on.
-func (g *group) again(x *failure, at level, kind groupKind) (chance float64, earlier serial) {
+func (g *group) again(x *failure, at level, kind groupKind, explained func(serial) bool) (chance float64, earlier serial) {
 	ofProgram, independence := kind == byProgram, independence[kind]*math.Sqrt(float64(max(g.Members, 1)))
 	var alike, failed float64
 	for _, e := range slices.Backward(g.Episodes) {
-		if failed += float64(e.Run); !e.matches(x, at) {
+		if failed += float64(e.Run); !e.matches(x, at) || explained(e.Last) {
 			continue
 		}
 		doubt := independence * min(1+float64(x.At-e.At)/cools, coldest)

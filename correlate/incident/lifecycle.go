@@ -33,7 +33,7 @@ func (d *Detector) lasts(f *fault) bool { return f.ResolvedAt == 0 && d.fault(f.
 // faultsOn returns the open faults that lie on any of some nodes, and the services.
 func (d *Detector) faultsOn(nodes []nodeID) (found []*fault) {
 	for _, f := range d.Faults {
-		if f.ResolvedAt == 0 && (len(f.Nodes) == 0 || shared(f.Nodes, nodes) > 0 || f.Twin != noPart && shared(d.Parts[f.Twin].Nodes, nodes) > 0) {
+		if f.ResolvedAt == 0 && (len(f.Nodes) == 0 || shared(d.suspects(f), nodes) > 0) {
 			found = append(found, f)
 		}
 	}
@@ -66,7 +66,7 @@ func (d *Detector) faultFor(at Place, m modeID, onset serial) *fault {
 		began = e.Failure.At
 	}
 	f := d.latestFault(func(f *fault) bool {
-		return d.continues(f, began) && (f.same(&at) || f.Twin != noPart && f.Twin == at.Part)
+		return d.continues(f, began) && (f.same(&at) || slices.Contains(f.Ties, at.Part))
 	})
 	if f == nil {
 		return d.newFault(at, m, onset)
@@ -88,7 +88,7 @@ func (d *Detector) continues(f *fault, began int64) bool {
 
 func (d *Detector) newFault(at Place, m modeID, onset serial) *fault {
 	d.LastFault++
-	f := &fault{Place: at, Key: d.LastFault, Mode: m, Guess: modes[m].kills, Twin: noPart, Onset: onset, OpenedAt: d.Now, FirstSign: d.Now, SureAt: d.Now}
+	f := &fault{Place: at, Key: d.LastFault, Mode: m, Guess: modes[m].kills, Onset: onset, OpenedAt: d.Now, FirstSign: d.Now, SureAt: d.Now}
 	d.Faults = append(d.Faults, f)
 	return f
 }
@@ -110,10 +110,11 @@ func (d *Detector) settle(f *fault) {
 			d.merge(f, other)
 		}
 	}
-	for _, x := range f.Victims {
-		if x.Family < overrun || f.Looks.of(x.symptom()) > fewestJobs {
-			f.FirstSign = min(f.FirstSign, x.Broke)
-		}
+	// Its first victims may have been bad luck, so they date it only if they are sure ones.
+	if i := slices.IndexFunc(f.Victims, func(x *failure) bool { return d.odds(f, x) > sureOdds }); i >= 0 {
+		f.FirstSign = min(f.FirstSign, f.Victims[i].Broke)
+	} else if len(f.Victims) > 0 {
+		f.FirstSign = min(f.FirstSign, f.Victims[0].Broke)
 	}
 }
 

@@ -93,7 +93,7 @@ func (d *Detector) newFailure(o *model.Observation, f family, nodes []nodeID, ke
 	x := &failure{
 		ID: o.ID, Serial: d.Last, Nodes: nodes, Start: o.Start.Unix(), At: d.Now, Broke: d.Now, Cause: o.Symptom.Cause, Family: f,
 		Program: keys[byProgram], User: keys[byUser], Account: keys[byAccount], Witness: keys[byAccount],
-		Partition: keys[byPartition], PartitionJobs: all[byPartition].Jobs,
+		Partition: keys[byPartition], PartitionJobs: all[byPartition].Jobs, Controls: all[byProgram].Controls,
 	}
 	if all.catchAll(byAccount) {
 		x.Witness = x.User
@@ -109,7 +109,7 @@ func (d *Detector) newFailure(o *model.Observation, f family, nodes []nodeID, ke
 	for at := x.level(); at < levels; at++ {
 		var earlier serial
 		x.Usual[at] = float32(min(max(d.symptomRate(x.Keys[at], all[wholeSite]), rarest)*excess, 1))
-		if again[at], earlier = all.again(x, at); at == x.level() && again[at] > float64(x.Usual[at]) {
+		if again[at], earlier = all.again(x, at, d.explainedElsewhere(x)); at == x.level() && again[at] > float64(x.Usual[at]) {
 			x.Earlier = earlier
 		}
 	}
@@ -121,6 +121,17 @@ func (d *Detector) newFailure(o *model.Observation, f family, nodes []nodeID, ke
 	}
 	d.name(x, &o.Symptom)
 	return x
+}
+
+// explainedElsewhere returns a test for the failures that a broken part caused, which this job did not run on.
+func (d *Detector) explainedElsewhere(x *failure) func(serial) bool {
+	return func(s serial) bool {
+		if len(d.Faults) == 0 {
+			return false
+		}
+		e := d.find(s)
+		return e != nil && d.fault(e.Owner) != nil && !d.exposes(d.fault(e.Owner), x.Nodes, 0)
+	}
 }
 
 // name finds the one node of a job that its own evidence points at.
@@ -151,6 +162,10 @@ func (x *failure) replays(other *failure) bool {
 // spare counts a success for its parts. It may decide between suspects, or end a fault.
 func (d *Detector) spare(nodes []nodeID, start int64, program key) {
 	var suspects []partID
+	if id, awaited := d.Awaited[program]; awaited {
+		delete(d.Awaited, program)
+		suspects = append(suspects, id)
+	}
 	for _, e := range d.exposed {
 		p := &d.Parts[e.part]
 		p.Tested = true

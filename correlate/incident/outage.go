@@ -18,7 +18,8 @@ func (d *Detector) findOutage(l *loss) bool {
 	loose := count(d.Losses, recent)
 	if f := d.openFault(func(f *fault) bool { return f.swept() && recent(f.Losses[len(f.Losses)-1]) }); f != nil {
 		// A lone node beyond a known switch went down for reasons of its own.
-		if f.Kind == model.IncidentOutage || f.Name == "" && d.nearby(f.Nodes, l.Node) || loose >= fewestLost && l.Kind != lostNetwork {
+		wider := d.groupOf(sorted(append(lostNodes(f.Losses), l.Node)), l.Kind == lostNetwork)
+		if f.Kind == model.IncidentOutage || wider.Kind == model.IncidentSwitch && has(wider.Nodes, l.Node) || loose >= fewestLost && l.Kind != lostNetwork {
 			f.addLosses(d.takeLosses(func(each loss) bool { return recent(each) && (loose >= fewestLost || each == *l) })...)
 			d.regroup(f)
 			return true
@@ -35,7 +36,7 @@ func (d *Detector) findOutage(l *loss) bool {
 		return false // one job's failure drained its own nodes
 	}
 	f := d.openFault(func(f *fault) bool {
-		return f.Kind == model.IncidentSwitch && f.movable() && 2*shared(f.Nodes, nodes) >= len(nodes)
+		return f.Kind == model.IncidentSwitch && f.movable() && 2*shared(d.suspects(f), nodes) >= len(nodes)
 	})
 	if f == nil {
 		f = d.faultFor(Place{Kind: model.IncidentOutage, Nodes: nodes, Part: noPart}, nodesDown, d.serialAt(wave[0].At-together))
@@ -49,11 +50,6 @@ func lostNodes(losses []loss) []nodeID {
 	return sorted(mapped(losses, func(l loss) nodeID { return l.Node }))
 }
 
-// nearby reports whether a node shares a run of names with half of some others.
-func (d *Detector) nearby(nodes []nodeID, id nodeID) bool {
-	return slices.ContainsFunc(d.partsOf(id, runPart), func(run partID) bool { return 2*shared(d.Parts[run].Nodes, nodes) >= len(nodes) })
-}
-
 // regroup says what a fault's lost nodes have in common, unless direct evidence has named it.
 func (d *Detector) regroup(f *fault) {
 	kind := f.Losses[len(f.Losses)-1].Kind
@@ -64,10 +60,10 @@ func (d *Detector) regroup(f *fault) {
 	case kind == lostNetwork:
 		m = badLeaf
 	}
-	if known := len(f.Signals) > 0 || f.Adopted != nil || f.Score > 0 && f.Name != ""; !known || shared(f.Nodes, at.Nodes) < len(at.Nodes) && len(f.Signals) == 0 {
+	if known := len(f.Signals) > 0 || f.Adopted != nil || f.Score > 0 && f.Name != "" && !f.Tied; !known || shared(f.Nodes, at.Nodes) < len(at.Nodes) && len(f.Signals) == 0 {
 		f.Place, f.Mode, f.Guess = at, m, modes[m].kills
 	}
-	f.Tied, f.Twin, f.SureAt, f.Calm = false, noPart, d.Now, 0
+	f.Tied, f.Ties, f.SureAt, f.Calm = false, nil, d.Now, 0
 	f.Onset = min(f.Onset, d.serialAt(f.Losses[0].At-together))
 	// Thousands of nodes may go within seconds, and their jobs are offered to it as they end.
 	if n := len(f.Losses); n <= widestLeaf || n%widestLeaf == 0 {

@@ -115,10 +115,10 @@ func TestWhatIsNoFaultOpensNothing(t *testing.T) {
 		},
 		"users who always fail": func(s *site) {
 			for i := range 60 {
-				s.diesAtOnce(fmt.Sprint("user", i%4), fmt.Sprint("n", 10+i%50))
+				s.diesAtOnce(fmt.Sprint("user", i%4), fmt.Sprint("n", 10+i%50)).Symptom.Signature += strings.Repeat("!", i%4)
 			}
 			for i := range 8 {
-				s.diesAtOnce(fmt.Sprint("user", i%4), "n07")
+				s.diesAtOnce(fmt.Sprint("user", i%4), "n07").Symptom.Signature += strings.Repeat("!", i%4)
 			}
 		},
 		"a debug partition, where every other job fails": func(s *site) {

@@ -18,8 +18,11 @@ const (
 	margin       = 2.5 // the lead over an overlapping part that counts as clear
 	convincing   = 18  // the score from which confidence is high
 	fromTheFirst = 3   // the head start of a part on which no job was ever seen to succeed
+	knownFault   = 6   // the head start of a node whose jobs print what those of a broken node do
+	mostTies     = 7   // the other parts that an incident may list as just as likely
 	fewestJobs   = 3   // the failures that it takes to open an incident
 	preempts     = .3  // the chance that a job fails by itself before a fault can strike it
+	sureOdds     = 10  // the odds from which a victim is a sure one
 	resemblance  = .04 // the share of a fault's victims that a failure must look like to be claimed
 )
 
@@ -61,6 +64,7 @@ const (
 	serviceRatio    = 5         // how many times its usual rate it must reach
 	wordless        = .02       // the least usual rate of a failure that prints nothing
 	fewNodes        = 3         // so many nodes with one fault are not a service
+	likeNodes       = 8         // the same if the programs that fail there do well elsewhere
 )
 
 // Nodes that leave service.

@@ -73,7 +73,7 @@ func (d *Detector) checkService(x *failure, site *group) {
 // with the site's other failures too, which rise alike when everyone is in a hurry.
 func (d *Detector) surge(recent []occurrence) (victims []*failure) {
 	var failures []*failure
-	var witnesses, programs []key
+	var accounts, programs []key
 	now, best := recent[len(recent)-1], float64(opens)
 	for _, o := range slices.Backward(recent) {
 		e := d.find(o.Serial)
@@ -83,12 +83,12 @@ func (d *Detector) surge(recent []occurrence) (victims []*failure) {
 		if e.Owner > nobody || e.Owner == spent {
 			continue
 		}
-		failures, witnesses, programs = append(failures, e.Failure), sorted(append(witnesses, o.Witness)), sorted(append(programs, e.Failure.Program))
+		failures, accounts, programs = append(failures, e.Failure), sorted(append(accounts, o.Witness)), sorted(append(programs, e.Failure.Program))
 		// The first account only sets the clock going, and an account's further programs count for less.
-		seen := float64(len(witnesses)-1) + float64(min(len(programs)-len(witnesses), len(witnesses)))/2
+		seen := float64(len(accounts)-1) + float64(min(len(programs)-len(accounts), len(accounts)))/2
 		batches := max(now.Batches-o.Batches, seen)
 		expected := max(batches*max(float64(o.Rate), rarest*sporadic), (now.Others-o.Others)*float64(o.Share))
-		if score := surprise(seen, expected); len(witnesses) >= serviceAccounts && seen >= serviceRatio*expected && score >= best {
+		if score := surprise(seen, expected); len(accounts) >= serviceAccounts && seen >= serviceRatio*expected && score >= best {
 			best, victims = score, failures
 		}
 	}
@@ -103,35 +103,40 @@ func surprise(seen, expected float64) float64 {
 	return seen*math.Log(seen/expected) - seen + expected
 }
 
-// widespread reports whether failures of several accounts remain without
-// those on the worst few nodes, and without those on the worst switch.
+// widespread reports whether some failures are better explained by something that all
+// nodes share than by a few nodes, or by one switch.
 func (d *Detector) widespread(victims []*failure) bool {
-	without := func(failures []*failure, counts func(*part) bool) []*failure {
+	without := func(failures []*failure, ofNodes bool) []*failure {
 		var parts []partID
 		for _, x := range failures {
 			for _, e := range d.exposures(nil, x.Nodes) {
-				if counts(&d.Parts[e.part]) {
+				if ofNodes == (d.Parts[e.part].Class == nodePart) {
 					parts = append(parts, e.part)
 				}
 			}
 		}
-		worst, hits := commonest(parts)
-		return slices.DeleteFunc(slices.Clone(failures), func(x *failure) bool { return hits > 1 && d.reach(worst, x.Nodes) >= d.least(worst) })
+		worst, _ := commonest(parts)
+		return slices.DeleteFunc(slices.Clone(failures), func(x *failure) bool { return len(parts) > 0 && d.reach(worst, x.Nodes) >= d.least(worst) })
 	}
-	rest := victims
-	for range fewNodes {
-		rest = without(rest, func(p *part) bool { return p.Class == nodePart })
+	networked := victims[0].Family != message && victims[0].Family != storage && count(victims, func(x *failure) bool { return len(x.Nodes) == 1 }) <= 1
+	if networked && witnesses(without(victims, false)) <= serviceAccounts {
+		return false
 	}
-	fabric := count(victims, func(x *failure) bool { return len(x.Nodes) > 1 }) >= len(victims)-1 && victims[0].Family != message && victims[0].Family != storage
-	offSwitch := without(victims, func(p *part) bool {
-		return p.Class != nodePart && (fabric || p.Class == leafPart && 2*len(p.Nodes) < len(d.Nodes))
-	})
-	needed := serviceAccounts
-	if !fabric {
-		needed = 1
+	// If their programs have since done well somewhere, it takes many nodes to show that the place does not matter.
+	nodes := fewNodes
+	if victims[0].Family.ordinary() && 3*d.recovered(victims) > distinct(victims, func(x *failure) key { return x.Program }) {
+		nodes = likeNodes
 	}
-	witness := func(x *failure) key { return x.Witness }
-	return distinct(rest, witness) >= max(serviceAccounts-1, distinct(victims, witness)/2) && distinct(offSwitch, witness) > needed
+	for range nodes {
+		victims = without(victims, true)
+	}
+	return len(victims) > 0
+}
+
+// recovered counts the programs that have succeeded in a run that began after one of some failures.
+func (d *Detector) recovered(failures []*failure) int {
+	since := slices.DeleteFunc(slices.Clone(failures), func(x *failure) bool { return d.Groups.get(x.Program).Controls <= x.Controls })
+	return distinct(since, func(x *failure) key { return x.Program })
 }
 
 func (d *Detector) openService(victims []*failure, line string) {

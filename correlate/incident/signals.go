@@ -49,7 +49,7 @@ func (d *Detector) signal(signal *model.Signal) {
 	if f.Kind != at.Kind || len(at.Nodes) > 0 && (f.Part == noPart || f.Name == "") || at.Kind == service {
 		f.Place = at
 	}
-	f.Signals, f.Tied, f.Twin = quote(f.Signals, signal), false, noPart
+	f.Signals, f.Tied, f.Ties = quote(f.Signals, signal), false, nil
 	f.FirstSign, f.SureAt, f.Calm = min(f.FirstSign, began), d.Now, 0
 	d.settle(f)
 	if signal.Kind == model.IncidentLink {

@@ -47,9 +47,10 @@ func (s *site) ends(user, nodes string, cause model.Cause) *model.Observation {
 }
 
 // diesAtOnce adds a job that could not find its command.
-func (s *site) diesAtOnce(user, nodes string) {
+func (s *site) diesAtOnce(user, nodes string) *model.Observation {
 	o := s.ends(user, nodes, model.CauseEnvironment)
 	o.Start, o.Symptom.Exit, o.Symptom.Signature = o.At.Add(-2*time.Second), 127, "solver: command not found"
+	return o
 }
 
 // healthy has jobs of many users succeed on each pair of some nodes, a number of times.

@@ -3,6 +3,8 @@ package incident
 import (
 	"math"
 	"slices"
+
+	"inquest/internal/model"
 )
 
 // looks counts how a fault's victims ended, each by the chance that it was one.
@@ -79,6 +81,9 @@ func (d *Detector) weigh(id partID, t terms) finding {
 			best = found
 		}
 	}
+	if p.Class == nodePart && best.score > margin && d.openFault(func(f *fault) bool { return f.Key != t.self && f.sharesError(best.victims) }) != nil {
+		best.score += knownFault
+	}
 	if t.floor == nil && t.mendedAfter == nil {
 		// What lies before the best onset can never be part of a better one.
 		if p.Ceiling = float32(max(best.score, 0)); needed > 0 {
@@ -86,6 +91,13 @@ func (d *Detector) weigh(id partID, t terms) finding {
 		}
 	}
 	return best
+}
+
+// sharesError reports whether most failures print the error of a broken node, on other nodes.
+func (f *fault) sharesError(failures []*failure) bool {
+	return f.Kind == model.IncidentNode && 2*count(failures, func(x *failure) bool {
+		return x.Family <= message && x.Family > collective && x.Family != crash && 2*f.Looks.of(x.symptom()) > f.Looks.Total && shared(f.Nodes, x.Nodes) == 0
+	}) > len(failures)
 }
 
 // sparedScores is what one success says at each kill rate.
@@ -177,7 +189,7 @@ func (d *Detector) innocence(e *entry, p *part, t terms) float64 {
 		return 1
 	case e.Owner > nobody && e.Owner != t.self:
 		f := d.fault(e.Owner)
-		if f == nil || f.ResolvedAt != 0 || f.Kind != service && f.chanceOf(x) > reworded || chance >= repeat {
+		if f == nil || f.ResolvedAt != 0 || f.Kind != service || chance >= repeat {
 			return 1
 		}
 		chance = max(chance, f.chanceOf(x))

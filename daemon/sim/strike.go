@@ -66,7 +66,9 @@ func (c *Cluster) strike(j *job, f *Fault, at int64) {
 	}
 	// A process crashes on the broken node, but any end of a connection may complain.
 	if i := slices.IndexFunc(j.nodes, func(n int) bool { return slices.Contains(f.nodes, n) }); i >= 0 && j.fate != collectiveTimesOut && (!f.network || f.Hard && c.chance(nearEnd)) {
-		j.reporter = j.nodes[i]
+		if j.reporter = j.nodes[i]; f.network {
+			j.reporter = choice(c, slices.DeleteFunc(slices.Clone(j.nodes), func(n int) bool { return !slices.Contains(f.nodes, n) })...)
+		}
 	}
 }
 
