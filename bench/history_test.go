@@ -32,6 +32,8 @@ type job struct {
 	ending           model.Ending
 	// rare marks the few jobs, evenly spread, whose name, account and partition are "rare".
 	rare bool
+	// crashed says that it failed with a segmentation fault.
+	crashed bool
 }
 
 func nodeName(number int) string { return fmt.Sprintf("nid%06d", number) }
@@ -107,7 +109,9 @@ func (j job) inLSF() lsftest.Job {
 	}
 	switch j.ending {
 	case model.EndingFailed:
-		record.Exit = 1
+		if record.Exit = 1; j.crashed {
+			record.Exit = 139
+		}
 	case model.EndingCancelled:
 		record.Exit, record.Reason = 130, byOwner
 	case model.EndingTimeLimit:

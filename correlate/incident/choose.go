@@ -13,11 +13,15 @@ import (
 func (d *Detector) investigate(suspects []partID) {
 	var lead finding
 	for _, id := range suspects {
-		if found := d.weigh(id, terms{}); len(found.victims) >= fewestJobs && (lead.victims == nil || found.score > lead.score) {
+		found := d.weigh(id, terms{})
+		if s := &d.Parts[id].Screen; found.score < suspect {
+			s[0], s[1] = min(s[0], float32(max(found.score, 0))), min(s[1], float32(max(found.score, 0)))
+		}
+		if len(found.victims) >= fewestJobs && (lead.victims == nil || found.score > lead.score) {
 			lead = found
 		}
 	}
-	if lead.victims == nil || lead.score < opens-3*margin {
+	if lead.victims == nil || lead.score < contender {
 		return
 	}
 	for _, x := range lead.victims {

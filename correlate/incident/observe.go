@@ -1,7 +1,6 @@
 package incident
 
 import (
-	"math"
 	"slices"
 
 	"inquest/internal/hostlist"
@@ -157,51 +156,4 @@ func (d *Detector) name(x *failure, s *model.Symptom) {
 func (x *failure) replays(other *failure) bool {
 	ran, before := x.At-x.Start, other.At-other.Start
 	return x.Program == other.Program && x.Named == other.Named && max(ran-before, before-ran) <= max(ran/4, instant)
-}
-
-// spare counts a success for its parts. It may decide between suspects, or end a fault.
-func (d *Detector) spare(nodes []nodeID, start int64, program key) {
-	var suspects []partID
-	if id, awaited := d.Awaited[program]; awaited {
-		delete(d.Awaited, program)
-		suspects = append(suspects, id)
-	}
-	for _, e := range d.exposed {
-		p := &d.Parts[e.part]
-		p.Tested = true
-		for r := range e.reach {
-			p.Spared[r]++
-		}
-		if p.Ceiling >= opens-margin {
-			suspects = append(suspects, e.part)
-		}
-	}
-	d.investigate(suspects)
-	for _, f := range d.faultsOn(nodes) {
-		d.countSuccess(f, nodes, start, program)
-	}
-}
-
-// accuse marks a failure on its parts, and weighs those whose score may now suffice.
-func (d *Detector) accuse(x *failure, owner *fault) {
-	innocent := x.innocent()
-	if innocent >= repeat && (x.Named == noNode || x.Habitual) {
-		return
-	}
-	if owner != nil {
-		innocent = max(innocent, owner.chanceOf(x))
-	}
-	var suspects []partID
-	for _, e := range d.exposed {
-		p := &d.Parts[e.part]
-		p.Marks = append(latest(p.Marks, mostMarks), mark{Serial: x.Serial, Spared: p.Spared, Reach: e.reach, First: !p.Tested})
-		p.Ceiling += float32(max(0, math.Log(x.pointing(p.Nodes)/innocent/2/sporadic)))
-		if p.Ceiling >= opens-margin || !p.Tested {
-			suspects = append(suspects, e.part)
-		}
-	}
-	d.investigate(suspects)
-	if owner != nil && d.lasts(owner) {
-		d.reviewSometimes(owner)
-	}
 }

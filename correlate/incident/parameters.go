@@ -29,6 +29,15 @@ const (
 // killRates are the shares of its jobs that a broken part may kill.
 var killRates = [...]float64{.05, .14, .35, .65, .93}
 
+// Which parts are worth weighing.
+const (
+	suspect     = 8  // the score of the screen from which a part is
+	contender   = 10 // the true score from which it is compared with the parts that overlap it
+	screenShare = .8 // the share of a fault's victims that the screen takes to look like any one failure
+)
+
+var screenRates = [...]float64{.1, .7}
+
 // Innocent explanations.
 const (
 	sameBatch   = minute   // jobs of one program that are submitted this close together are one batch

@@ -56,14 +56,15 @@ var modesOf = [...][]modeID{nodePart: {badNode, badCable}, leafPart: {badLeaf, b
 
 // part is a node or a switch, and its recent record.
 type part struct {
-	Class    partClass
-	Tested   bool // a job has succeeded on it
-	Spared   successes
-	Ceiling  float32 // the most that its score can be
-	Name     string
-	Nodes    []nodeID // sorted
-	Children []partID // of a spine
-	Marks    []mark   // only ever appended to or replaced, so that clones can share it
+	Class     partClass
+	Tested    bool // a job has succeeded on it
+	Spared    successes
+	Screen    screen
+	Networked bool     // its screen holds a network error
+	Fault     faultKey // the last that claimed a failure on it
+	Name      string
+	Nodes     []nodeID // sorted
+	Marks     []mark   // only ever appended to or replaced, so that clones can share it
 }
 
 // successes counts the jobs that succeeded with at least each reach. It may wrap.
@@ -136,7 +137,12 @@ func (c *cluster) addPart(p part) partID {
 }
 
 // ids returns the nodes of a hostlist as a set.
-func (c *cluster) ids(list string) []nodeID { return sorted(mapped(hostlist.Names(list), c.id)) }
+func (c *cluster) ids(list string) []nodeID {
+	if id, one := c.ByName[list]; one {
+		return c.Parts[c.Nodes[id].Parts[0]].Nodes
+	}
+	return sorted(mapped(hostlist.Names(list), c.id))
+}
 
 func (c *cluster) names(ids []nodeID) []string {
 	return mapped(ids, func(id nodeID) string { return c.Nodes[id].Name })
@@ -162,7 +168,7 @@ func (c *cluster) exposures(to []exposure, nodes []nodeID) []exposure {
 	}
 	inside := func(id partID) int { return int(c.inside[id]) }
 	for i := range to {
-		to[i].reach = c.reachBy(to[i].part, len(nodes), inside)
+		to[i].reach = c.reachBy(to[i].part, nodes, inside)
 	}
 	for _, e := range to {
 		c.inside[e.part] = 0
@@ -180,13 +186,15 @@ func (c *cluster) least(id partID) reach {
 
 // reach returns how much a job on some nodes depends on one part.
 func (c *cluster) reach(id partID, nodes []nodeID) reach {
-	return c.reachBy(id, len(nodes), func(id partID) int { return shared(c.Parts[id].Nodes, nodes) })
+	return c.reachBy(id, nodes, func(id partID) int { return shared(c.Parts[id].Nodes, nodes) })
 }
 
-func (c *cluster) reachBy(id partID, size int, inside func(partID) int) reach {
-	r := reachOf(inside(id), size)
-	if r == multiNode && slices.ContainsFunc(c.Parts[id].Children, func(child partID) bool { return inside(child) == size }) {
-		return anyJob
+func (c *cluster) reachBy(id partID, nodes []nodeID, inside func(partID) int) reach {
+	p, r := &c.Parts[id], reachOf(inside(id), len(nodes))
+	if r == multiNode && p.Class == spinePart && slices.ContainsFunc(c.Nodes[nodes[0]].Parts, func(lower partID) bool {
+		return c.Parts[lower].Class != runPart && len(c.Parts[lower].Nodes) < len(p.Nodes) && inside(lower) == len(nodes)
+	}) {
+		return anyJob // a lower switch carries all of its messages
 	}
 	return r
 }

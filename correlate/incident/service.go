@@ -127,10 +127,14 @@ func (d *Detector) widespread(victims []*failure) bool {
 	if victims[0].Family.ordinary() && 3*d.recovered(victims) > distinct(victims, func(x *failure) key { return x.Program }) {
 		nodes = likeNodes
 	}
-	for range nodes {
-		victims = without(victims, true)
+	rest := without(victims, true)
+	if 2*witnesses(rest) < witnesses(victims) {
+		return false
 	}
-	return len(victims) > 0
+	for range nodes - 1 {
+		rest = without(rest, true)
+	}
+	return len(rest) > 0
 }
 
 // recovered counts the programs that have succeeded in a run that began after one of some failures.

@@ -56,14 +56,14 @@ func (t *tree) add(name string) partID {
 	if len(p.Nodes) == 0 {
 		for _, child := range t.listed[name].Switches {
 			if id := t.add(child); id != noPart {
-				p.Children, p.Nodes = append(p.Children, id), append(p.Nodes, t.Parts[id].Nodes...)
+				p.Class, p.Nodes = spinePart, append(p.Nodes, t.Parts[id].Nodes...)
 			}
 		}
 	}
 	if p.Nodes = sorted(p.Nodes); len(p.Nodes) == 0 {
 		return noPart
 	}
-	if len(p.Children) > 0 || len(p.Nodes) > widestLeaf {
+	if len(p.Nodes) > widestLeaf {
 		p.Class = spinePart
 	}
 	key := t.hostlist(p.Nodes)

@@ -74,21 +74,15 @@ type terms struct {
 // weigh finds the mode, onset and kill rate that best explain a part's record.
 func (d *Detector) weigh(id partID, t terms) finding {
 	p := &d.Parts[id]
-	best, needed := finding{part: id, score: math.Inf(-1)}, max(0, len(p.Marks)-fewestMarks)
+	best := finding{score: math.Inf(-1)}
 	for _, m := range modesOf[p.Class] {
-		found, oldest := d.weighMode(p, m, t)
-		if found.part, needed = id, min(needed, oldest); found.score > best.score {
+		if found := d.weighMode(p, m, t); found.score > best.score {
 			best = found
 		}
 	}
+	best.part = id
 	if p.Class == nodePart && best.score > margin && d.openFault(func(f *fault) bool { return f.Key != t.self && f.sharesError(best.victims) }) != nil {
 		best.score += knownFault
-	}
-	if t.floor == nil && t.mendedAfter == nil {
-		// What lies before the best onset can never be part of a better one.
-		if p.Ceiling = float32(max(best.score, 0)); needed > 0 {
-			p.Marks = slices.Clone(p.Marks[needed:])
-		}
 	}
 	return best
 }
@@ -103,15 +97,15 @@ func (f *fault) sharesError(failures []*failure) bool {
 // sparedScores is what one success says at each kill rate.
 var sparedScores = mapped(killRates[:], func(kills float64) float64 { return math.Log1p(-kills) })
 
-// weighMode goes back through a part's record. It also returns the oldest mark that counts at any kill rate.
-func (d *Detector) weighMode(p *part, id modeID, t terms) (best finding, oldest int) {
+// weighMode goes back through a part's record.
+func (d *Detector) weighMode(p *part, id modeID, t terms) finding {
 	m := &modes[id]
 	// named is what the nodes that network errors name would add. On many fabrics they mean nothing.
-	var scores, named, peaks [len(killRates)]float64
+	var scores, named [len(killRates)]float64
 	var seen looks
 	var victims []*failure
 	var later *failure
-	best, oldest = finding{mode: id, score: math.Inf(-1)}, len(p.Marks)
+	best := finding{mode: id, score: math.Inf(-1)}
 	spared := p.Spared[m.reach-1]
 	for i, mark := range slices.Backward(p.Marks) {
 		if mark.Reach < m.reach {
@@ -120,9 +114,6 @@ func (d *Detector) weighMode(p *part, id modeID, t terms) (best finding, oldest 
 		e := d.find(mark.Serial)
 		if e == nil {
 			break
-		}
-		if f := d.fault(e.Owner); f != nil && f.ResolvedAt == 0 {
-			oldest = i // the fault may yet move here
 		}
 		x, innocent := e.Failure, d.innocence(e, p, t)
 		if innocent >= 1 || m.reach == anyJob && oneEvent(x, later) {
@@ -155,9 +146,6 @@ func (d *Detector) weighMode(p *part, id modeID, t terms) (best finding, oldest 
 			if named[r] != 0 {
 				score += max(named[r], 0) + math.Log1p(math.Exp(-math.Abs(named[r]))) - math.Ln2
 			}
-			if score > peaks[r] {
-				peaks[r], oldest = score, i
-			}
 			if score -= m.cost; mark.First && i == 0 && p.Class == nodePart {
 				score += fromTheFirst
 			}
@@ -166,7 +154,7 @@ func (d *Detector) weighMode(p *part, id modeID, t terms) (best finding, oldest 
 			}
 		}
 	}
-	return best, oldest
+	return best
 }
 
 // struck is the score of a failure that a fault makes so many times as likely as its innocent chance.

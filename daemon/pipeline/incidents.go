@@ -172,15 +172,11 @@ type topologies struct {
 
 func loadTopologies(ctx context.Context, v *store.View) (topologies, error) {
 	all, err := v.Topologies(ctx)
-	if err != nil {
-		return topologies{}, err
-	}
-	nodes, err := v.NodeCount(ctx)
 	switches := make([][]model.Switch, len(all))
 	for i := range all {
 		switches[i] = all[i].Switches
 	}
-	return topologies{all, strconv.FormatInt(digestJSON(switches), 16) + strconv.FormatBool(nodes > 0)}, err
+	return topologies{all, strconv.FormatInt(digestJSON(switches), 16)}, err
 }
 
 func digestJSON[T any](value T) int64 {

@@ -45,9 +45,9 @@ func (p *Pipeline) replay(ctx context.Context, wiring topologies, changed period
 		defer func() { stage.nextCold = p.Now().Add(coldPause * p.Now().Sub(began)) }()
 	}
 
-	var moments []time.Time
-	if p.Live {
-		moments = incident.Moments(began)
+	moments := incident.Moments(began)
+	if !p.Live {
+		moments = []time.Time{earlier(newest, began).Add(-time.Hour)} // for the snapshot that a daemon will start from
 	}
 	for _, moment := range moments {
 		if err == nil && moment.After(feed.detector.Reached()) {
@@ -91,7 +91,7 @@ func (p *Pipeline) newDetector(ctx context.Context, wiring topologies, before ti
 	detector := incident.New(start, wiring.all, names)
 	lasting, err := p.cluster.Incidents(ctx, taught, start)
 	for _, incident := range lasting {
-		if incident.DetectedAt.Before(start) {
+		if incident.DetectedAt.Before(start) && !incident.Declared {
 			detector.Adopt(incident)
 		}
 	}

@@ -129,23 +129,6 @@ func (i *Incident) ClosedAt() time.Time {
 	return time.Time{}
 }
 
-// Obey makes the status follow the actions, which outrank the evidence.
-func (i *Incident) Obey() {
-	if closed := i.ClosedAt(); !closed.IsZero() && (i.ResolvedAt == nil || i.ResolvedAt.After(closed)) {
-		i.ResolvedAt = &closed
-	}
-	for _, action := range i.Actions {
-		switch {
-		case action.Action == ActionDismiss:
-			i.Status = IncidentDismissed
-		case action.Action == ActionResolve && i.Open():
-			i.Status = IncidentResolved
-		case i.Status == IncidentOpen:
-			i.Status = IncidentAcknowledged
-		}
-	}
-}
-
 // Threatens reports whether it endangers a job of that many nodes that runs on
 // its own. The fabric is nothing to a job on one node.
 func (i *Incident) Threatens(nodeCount int) bool {
