@@ -41,10 +41,6 @@ func overflowAdvice(cause model.Cause) []model.Advice {
 }
 
 var (
-	// placeholder leaves the shell's ${path} alone.
-	placeholder = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$?\{(detail|path|dir|program|node|peer)(?:\|([^{}]*))?\}`)
-	})
 	// pathPatterns find the file that a message is about, the surest first.
 	pathPatterns = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{
@@ -59,23 +55,15 @@ var (
 	})
 )
 
-// fill puts a match's values in place of {path} and the like. Where it has
-// none, the words after a bar stand in, or else the name in capitals.
+// fill puts a match's values into a rule's advice.
 func fill(advice model.Advice, match model.Match) model.Advice {
 	replace := func(template string, quote func(string) string) string {
-		if !strings.Contains(template, "{") {
-			return template
-		}
-		return placeholder().ReplaceAllStringFunc(template, func(found string) string {
-			parts := placeholder().FindStringSubmatch(found)
-			switch value := valueOf(parts[1], match); {
-			case found[0] == '$':
-				return found
-			case value == "" || value[0] == '-' || strings.Contains(value, safetext.Redacted):
-				return cmp.Or(parts[2], strings.ToUpper(parts[1]))
-			default:
-				return quote(value)
+		return model.FillPlaceholders(template, func(name string) string {
+			value := valueOf(name, match)
+			if value == "" || value[0] == '-' || strings.Contains(value, safetext.Redacted) {
+				return ""
 			}
+			return quote(value)
 		})
 	}
 	return model.Advice{Text: replace(advice.Text, safetext.Printable), Command: replace(advice.Command, safetext.ShellWord)}
