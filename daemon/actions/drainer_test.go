@@ -52,6 +52,7 @@ func TestWhatIsNeverDrained(t *testing.T) {
 		"a service":         {edit: func(i *model.Incident) { i.Kind = model.IncidentService }},
 		"an outage":         {edit: func(i *model.Incident) { i.Kind = model.IncidentOutage }},
 		"medium confidence": {edit: func(i *model.Incident) { i.Confidence = model.ConfidenceMedium }},
+		"a declared one":    {edit: func(i *model.Incident) { i.Declared = true }},
 		"what is over":      {edit: func(i *model.Incident) { i.Status, i.ResolvedAt = model.IncidentResolved, &i.UpdatedAt }},
 		"one account":       {edit: func(i *model.Incident) { i.AccountCount = 1 }, skipped: true},
 		"an uplink that has killed no job": {skipped: true, edit: func(i *model.Incident) {

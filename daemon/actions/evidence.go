@@ -18,8 +18,7 @@ const freshFor = 30 * time.Minute
 // admin declared is for that admin to act on.
 func drainHelps(incident *model.Incident) bool {
 	kinds := []model.IncidentKind{model.IncidentNode, model.IncidentLink, model.IncidentSwitch}
-	return incident.Open() && incident.Confidence == model.ConfidenceHigh && slices.Contains(kinds, incident.Kind) &&
-		!slices.ContainsFunc(incident.Evidence, func(e model.Evidence) bool { return e.Source == model.SourceAdmin })
+	return incident.Open() && incident.Confidence == model.ConfidenceHigh && slices.Contains(kinds, incident.Kind) && !incident.Declared
 }
 
 // Corroborated reports whether no one user could have staged an incident. A job
