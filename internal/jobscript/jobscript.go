@@ -27,11 +27,11 @@ func Logs(script string, attempt *model.Attempt, dir string) []model.LogPath {
 		return nil
 	}
 	s := shell{variables: environment(attempt, dir)}
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
-		if err != nil {
-			break // the shell too runs what comes before a syntax error
+	// The shell too runs what comes before a syntax error, and takes a comment in any encoding.
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(strings.ToValidUTF8(script, "?"))) {
+		if err == nil { // the sequence ends by itself at an error, and panics if it is left early
+			syntax.Walk(statement, s.visit)
 		}
-		syntax.Walk(statement, s.visit)
 	}
 	return s.logs.Files
 }

@@ -29,6 +29,8 @@ func TestLogs(t *testing.T) {
 		"a > $(date +%F).log; b > ${SLURM_JOB_NAME%d}.log":        "",
 		"# a > old.log\necho 'b > no.log' 2>/dev/null":            "",
 		"cat <<EOF\na > inner.log\nEOF\n":                         "",
+		"# caf\xe9\na > 1.log":                                    "/w/1.log",
+		"a > 1.log\nb > 2.log && for":                             "/w/1.log",
 		"a > 1.log\nfi (\n":                                       "/w/1.log",
 		"a=xx\n" + strings.Repeat("a=$a$a\n", 64) + "b > $a.log":  "",
 		strings.Repeat("(", 60_000) + "a > 1.log":                 "",
@@ -45,6 +47,8 @@ func TestLogs(t *testing.T) {
 
 func FuzzLogs(f *testing.F) {
 	f.Add("D=~/x; (cd $D && a \"${b:-c}\" >> $SLURM_JOB_ID.log 2>&1) | tee >(cat)")
+	f.Add("a;>\xff")
+	f.Add("for i in 1; do case $i in a) x=${y:-`z`} b 2>&1 >&;; esac; done <<E\n$((1+")
 	f.Fuzz(func(t *testing.T, script string) {
 		logs := jobscript.Logs(script, &task, "/w")
 		for _, log := range logs {
