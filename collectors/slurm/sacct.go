@@ -121,22 +121,18 @@ func endedBetween(from, to time.Time, states string) []string {
 // endStates leaves out REVOKED, which is a federation's copy of a job that ran elsewhere.
 const endStates = "CD,CA,F,TO,NF,PR,BF,DL,OOM,RQ,RS"
 
-// jobsPerCall is the most jobs whose steps one call asks for. Each call costs slurmdbd
-// a pass over its table of jobs, and their ids must fit in one argument of 128 KiB.
-const jobsPerCall = 7000
+// jobsPerCall is the most jobs whose steps one call asks for. From 200 on (its
+// eq_range_index_dive_limit), the database reads slurmdbd's whole table of jobs for each call.
+const jobsPerCall = 190
 
 // EndedJobs implements Accounting.
 func (c commands) EndedJobs(ctx context.Context, from, to time.Time, skip func(error), each func(*record.Job)) error {
 	return c.sacct(ctx, endedBetween(from, to, endStates), skip, each)
 }
 
-// manyJobs is more than a poll of the present asks about. From there on two calls
-// share the work, since slurmdbd spends most of each waiting for its database.
-const manyJobs = 1000
-
-// WithSteps implements Accounting.
+// WithSteps implements Accounting. Two calls run at once, since slurmdbd spends most of each waiting for its database.
 func (c commands) WithSteps(ctx context.Context, jobs []*record.Job, skip func(error)) ([]*record.Job, error) {
-	batches := slices.Collect(slices.Chunk(jobs, min(max((len(jobs)+1)/2, manyJobs), jobsPerCall)))
+	batches := slices.Collect(slices.Chunk(jobs, jobsPerCall))
 	whole, skipped := make([][]*record.Job, len(batches)), make([][]error, len(batches))
 	calls, ctx := errgroup.WithContext(ctx)
 	calls.SetLimit(2)

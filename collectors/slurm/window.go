@@ -24,6 +24,8 @@ const (
 	stubTimeout = 15 * time.Second
 	// maxAwaited bounds the jobs whose steps are waited for.
 	maxAwaited = 20_000
+	// maxAskedAgain bounds those of them that one poll asks about.
+	maxAskedAgain = 10 * jobsPerCall
 )
 
 // window is the new and changed rows in one window of accounting.
@@ -109,7 +111,7 @@ func (p *jobPoll) dueForSteps(anyway map[model.AttemptID]*record.Job) (due []*re
 		case p.now.Before(awaited.next) || anyway[id] != nil:
 		case waited > stepTimeout:
 			delete(p.waiting, id)
-		case len(due) < jobsPerCall:
+		case len(due) < maxAskedAgain:
 			due, awaited.next = append(due, awaited.job), p.now.Add(waited/4)
 		}
 	}
