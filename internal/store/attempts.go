@@ -1,9 +1,9 @@
 package store
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 
 	"inquest/internal/model"
 )
@@ -27,7 +27,7 @@ type Put struct {
 	Outcome Outcome
 	// Before is nil if the attempt was added.
 	Before *Entry
-	// MayRepeat is false if no other attempt of the job can have a verdict yet.
+	// MayRepeat is false if no attempt of the job was stored before.
 	MayRepeat bool
 }
 
@@ -88,19 +88,16 @@ func mergeRepeats(attempts []model.Attempt) []Put {
 }
 
 func (tx *Tx) storedVersions(ctx context.Context, puts []Put) (map[model.AttemptID]*Entry, error) {
-	// Most attempts are newer than any that is stored, and need no look-up.
-	newest, attemptsErr := tx.lastKey(ctx, "attempts")
-	newestJudged, verdictsErr := tx.lastKey(ctx, "verdicts")
-	if err := errors.Join(attemptsErr, verdictsErr); err != nil {
+	jobs, all, err := tx.storedJobsAmong(ctx, puts)
+	if err != nil {
 		return nil, err
 	}
 	var ids []model.AttemptID
 	for i := range puts {
 		id := puts[i].Attempt.ID
-		if bytes.Compare(keyOf(id), newest) <= 0 {
+		if puts[i].MayRepeat = !all || jobs[id.Raw]; puts[i].MayRepeat {
 			ids = append(ids, id)
 		}
-		puts[i].MayRepeat = bytes.Compare(jobPrefix(id), newestJudged) <= 0
 	}
 	entries, err := tx.Entries(ctx, ids)
 	stored := make(map[model.AttemptID]*Entry, len(entries))
@@ -110,8 +107,24 @@ func (tx *Tx) storedVersions(ctx context.Context, puts []Put) (map[model.Attempt
 	return stored, err
 }
 
-func (tx *Tx) lastKey(ctx context.Context, table string) ([]byte, error) {
-	return optional(first(ctx, tx.session, scanOne[[]byte], "SELECT attempt FROM "+table+" WHERE cluster = ? ORDER BY attempt DESC LIMIT 1", tx.key))
+// storedJobsAmong returns the stored raw ids from the lowest of a batch to its
+// highest, and whether that is all of them. In an import and in a backfill there
+// are few, so most attempts need no look-up of their own.
+func (tx *Tx) storedJobsAmong(ctx context.Context, puts []Put) (jobs map[int64]bool, all bool, err error) {
+	if len(puts) == 0 {
+		return nil, true, nil
+	}
+	byRaw := func(a, b Put) int { return cmp.Compare(a.Attempt.ID.Raw, b.Attempt.ID.Raw) }
+	lowest, highest := slices.MinFunc(puts, byRaw).Attempt.ID.Raw, slices.MaxFunc(puts, byRaw).Attempt.ID.Raw
+	// Past this many, reading them costs more than the look-ups that it spares.
+	most := 4 * len(puts)
+	ids, err := collect(ctx, tx.session, tx.scanID, "SELECT attempt FROM attempts WHERE cluster = ? AND attempt > ? AND attempt < ? LIMIT ?",
+		tx.key, rawPrefix(lowest), pastPrefix(rawPrefix(highest)), most)
+	jobs = make(map[int64]bool, len(ids))
+	for _, id := range ids {
+		jobs[id.Raw] = true
+	}
+	return jobs, len(ids) < most, err
 }
 
 // compare completes a Put from the stored attempt, and finds its outcome.
