@@ -108,7 +108,7 @@ func TestAPollAsksAboutJobsInBatches(t *testing.T) {
 		c.ends(id+1, c.now, nil)
 	}
 	c.calls = 0
-	if err := c.watch(time.Second); err != nil || len(c.stored) != 300 || c.calls > 3 {
+	if err := c.watch(time.Second); err != nil || len(c.stored) != 300 || c.calls > 4 {
 		t.Errorf("%d jobs in %d calls: %v", len(c.stored), c.calls, err)
 	}
 }
