@@ -51,7 +51,8 @@ func SocketAnswers(path string) bool {
 // Handler serves every route.
 func (d *Daemon) Handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(d.registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	// Scrapes are open to anyone, and read the store, so those that come together share one reading.
+	mux.Handle("GET /metrics", promhttp.HandlerFor(d.registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError, CoalesceGather: true}))
 	mux.HandleFunc("GET /healthz", serveAlive)
 	mux.HandleFunc("GET /readyz", d.serveReady)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

@@ -2,7 +2,9 @@ package api_test
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -43,4 +45,30 @@ func TestEveryRouteRefusesAnUnknownCallerBeforeAnythingElse(t *testing.T) {
 			t.Errorf("%s %s gave %v", route.Method, route.Path, err)
 		}
 	}
+}
+
+// Whatever an admin sends to whichever route, the answer is JSON, and never the store's failure.
+func FuzzBodies(f *testing.F) {
+	var routes []api.Route
+	for _, route := range new(api.API).Routes() {
+		if route.Method == http.MethodPost || route.Method == http.MethodPut {
+			routes = append(routes, route)
+		}
+	}
+	for i := range routes {
+		f.Add(uint8(i), `{"user":"a","blame":"user","cause":"fabric","nodes":"n[1-2]","since":"2026-09-03T11:00:00Z","expires_at":"9999-12-31T23:59:59-23:00"}`)
+		f.Add(uint8(i), `{"files":[{"modified":"9999-12-31T23:59:59-23:00","findings":[{"count":-1,"first":{"time":"0000-01-01T00:00:00+23:00"}}],"notable":[{"text":"x"}]}]}`)
+	}
+	admin := twoClusters(f)(access.Caller{Name: "root", Role: access.Admin})
+	filled := strings.NewReplacer("verdicts/{id}", "verdicts/"+storetest.Failed("east", 2, storetest.Noon).ID.String(), "{id}", "1")
+	f.Fuzz(func(t *testing.T, choice uint8, body string) {
+		route := routes[int(choice)%len(routes)]
+		if !json.Valid([]byte(body)) {
+			return
+		}
+		_, err := client.Send[struct{}](t.Context(), admin, route.Method, filled.Replace(route.Path), url.Values{"cluster": {"east"}}, json.RawMessage(body))
+		if refusal, refused := errors.AsType[*client.Error](err); err != nil && (!refused || refusal.Status >= http.StatusInternalServerError) {
+			t.Errorf("%s: %v", route.Path, err)
+		}
+	})
 }

@@ -20,7 +20,7 @@ import (
 
 // twoClusters serves east and west, which hold the same jobs: alice's 1, which
 // completed, and 2, which lost n01; and bob's 3, which failed.
-func twoClusters(t *testing.T) func(access.Caller) *client.Client {
+func twoClusters(t testing.TB) func(access.Caller) *client.Client {
 	t.Helper()
 	rules, err := scan.LoadOnly(t.TempDir())
 	storetest.Must(t, err)

@@ -44,7 +44,9 @@ func (r *responseSums) add(incident *model.Incident, d *downtime, scope *Scope) 
 		return
 	}
 	began, end := incident.FirstSeen.Unix(), cmp.Or(incident.ResolvedAt, &scope.Until).Unix()
-	r.detection = append(r.detection, delay{seconds: max(incident.DetectedAt.Unix()-began, 0)})
+	if !incident.Declared { // inquest never detected one that an admin had to declare
+		r.detection = append(r.detection, delay{seconds: max(incident.DetectedAt.Unix()-began, 0)})
+	}
 	r.repair = append(r.repair, delay{seconds: max(end-began, 0), waiting: incident.Open()})
 	if incident.Kind == model.IncidentService || len(d.nodes) == 0 {
 		return

@@ -144,3 +144,34 @@ func TestEveryMistakeInTheParametersIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAWholeArrayIsListedHoweverLarge(t *testing.T) {
+	s := newSite(t)
+	var facts model.Facts
+	for i := range int64(query.MaxLimit + 200) {
+		a := storetest.Completed("east", 100+i, noon)
+		if i%100 == 0 {
+			a = failed(100+i, "alice", fmt.Sprint("n", i), noon)
+		}
+		a.Job, a.Family = fmt.Sprint("7_", i), 7
+		facts.Attempts = append(facts.Attempts, a)
+	}
+	s.add(facts)
+	tasks, err := s.WholeJob(s.as("alice"), "", query.JobID{Number: 7})
+	if summary := model.Summarize(tasks); err != nil || summary.Attempts != 2200 || summary.Failed != 22 || len(tasks[2100].Evidence) == 0 {
+		t.Errorf("got %+v, %v", summary, err)
+	}
+}
+
+func FuzzParams(f *testing.F) {
+	f.Add("since=2026/9/1&until=7d&node=n[1-4],m2&limit=5&incident=3&cause=hang")
+	f.Add("until=9999-12-31&since=0001-01-01T00:00:00%2B23:00")
+	f.Fuzz(func(t *testing.T, text string) {
+		values, _ := url.ParseQuery(text)
+		p := query.Params{Values: values, Now: noon, Zone: time.UTC}
+		filter, paging := p.Filter(), p.Paging()
+		if err := p.Err(); err != nil && refusedFor(err) != query.Invalid || len(filter.Nodes) > 100_000 || paging.Size() < 1 || paging.Size() > query.MaxLimit {
+			t.Errorf("got %d nodes, %+v, %v", len(filter.Nodes), paging, err)
+		}
+	})
+}

@@ -76,8 +76,9 @@ func (s *site) problemsOf(r *request, page *overviewPage, present *query.Present
 	}
 	check := model.Advice{Text: "Try each source, on the daemon's host.", Command: "inquest check"}
 	for _, source := range page.Sources {
-		alerted := slices.ContainsFunc(present.Alerts, func(a model.Alert) bool { return a.Source == source.Name && a.Cluster == source.Cluster })
-		if source.Tone != toneGood && !alerted {
+		if at := slices.IndexFunc(present.Alerts, func(a model.Alert) bool { return a.Source == source.Name && a.Cluster == source.Cluster }); at >= 0 {
+			problems[at].Tone = max(problems[at].Tone, source.Tone)
+		} else if source.Tone != toneGood {
 			add(source.Tone, fmt.Sprintf("Source %s is not working (%s)", source.Name, source.State), cmp.Or(source.Problem, source.LastSkip), "", check)
 		}
 	}
