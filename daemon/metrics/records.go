@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// recordsLast is how long the figures of 30 days are kept before a scrape reads them again.
-	recordsLast = 5 * time.Minute
+	// The figures of 30 days are kept for keepFactor times as long as they took to read, and at most for keepAtMost.
+	keepFactor, keepAtMost = 300, 5 * time.Minute
 	// maxRanked is how many of the worst nodes get series.
 	maxRanked = 100
 )
@@ -29,6 +29,7 @@ type Records struct {
 
 	mutex sync.Mutex
 	read  time.Time
+	keep  time.Duration
 	last  *recordGauges
 }
 
@@ -59,7 +60,8 @@ func (r *Records) Describe(to chan<- *prometheus.Desc) { r.gauges().Describe(to)
 func (r *Records) Collect(to chan<- prometheus.Metric) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if now := r.Now(); r.last == nil || now.Sub(r.read).Abs() >= recordsLast {
+	if now := r.Now(); r.last == nil || now.Sub(r.read).Abs() >= r.keep {
+		began := time.Now()
 		ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 		defer cancel()
 		figures, figuresErr := query.ReliabilityOf(ctx, r.Cluster, now)
@@ -68,6 +70,7 @@ func (r *Records) Collect(to chan<- prometheus.Metric) {
 			r.last.setReliability(&figures)
 			r.last.setNodes(ranked[:min(len(ranked), maxRanked)])
 		}
+		r.keep = min(keepFactor*time.Since(began), keepAtMost)
 	}
 	r.last.Collect(to)
 }

@@ -56,6 +56,9 @@ func (s *Service) NodeBundle(ctx context.Context, cluster, name string) (NodeBun
 	for i := range b.Events {
 		texts = append(texts, &b.Events[i].Reason)
 	}
+	for i := range b.Incidents {
+		texts = append(texts, &b.Incidents[i].Summary)
+	}
 	for i := range b.Record.Reasons {
 		texts = append(texts, &b.Record.Reasons[i])
 	}

@@ -86,7 +86,10 @@ func (s *Service) historyOf(ctx context.Context, cluster *store.Cluster, name st
 	})
 	h.buildTimeline(ctx, faults.of(name).killed, signals)
 	if !listed && len(h.Timeline)+len(h.Switches)+h.Record.Jobs == 0 {
-		return h, store.ErrNotFound
+		// An import may know it only by its older jobs.
+		if usage, err = cluster.NodeUsage(ctx, time.Time{}, faults.since, only); err != nil || len(usageOfNode(usage, name)) == 0 {
+			return h, cmp.Or(err, store.ErrNotFound)
+		}
 	}
 	if repair := h.Record.Repair; repair != nil {
 		if usage, err = cluster.NodeUsage(ctx, repair.At.Add(time.Second), time.Time{}, only); err != nil {
