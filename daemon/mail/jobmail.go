@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"inquest/internal/human"
@@ -32,7 +33,9 @@ var ErrInvalid = errors.New("invalid mail")
 var (
 	jobSyntax = regexp.MustCompile(`^(\d{1,15})(_\d{1,10})?$`)
 	// An address has none of the characters with which a mail server reaches a file, a program or another host.
-	addressSyntax = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+'=-]{0,63}(@[A-Za-z0-9][A-Za-z0-9.-]{0,252})?$`)
+	addressSyntax = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+'=-]{0,63}(@[A-Za-z0-9][A-Za-z0-9.-]{0,252})?$`)
+	})
 )
 
 // Recipients splits what a user gave as --mail-user into addresses and user names.
@@ -42,7 +45,7 @@ func Recipients(text string) ([]string, error) {
 		return nil, fmt.Errorf("%w: it needs from 1 to %d recipients", ErrInvalid, maxRecipients)
 	}
 	for _, name := range names {
-		if !addressSyntax.MatchString(name) {
+		if !addressSyntax().MatchString(name) {
 			return nil, fmt.Errorf("%w: %.80q is neither a mail address nor a user's name", ErrInvalid, name)
 		}
 	}
