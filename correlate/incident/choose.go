@@ -12,8 +12,9 @@ import (
 // investigate weighs some suspects, and opens an incident if a part stands out.
 func (d *Detector) investigate(suspects []partID) {
 	var lead finding
+	weigh := d.weigher(len(suspects), terms{})
 	for _, id := range suspects {
-		found := d.weigh(id, terms{})
+		found := weigh(id)
 		if s := &d.Parts[id].Screen; found.score < suspect {
 			s[0], s[1] = min(s[0], float32(max(found.score, 0))), min(s[1], float32(max(found.score, 0)))
 		}
@@ -62,9 +63,10 @@ func (d *Detector) choose(failures []*failure, self faultKey) (best finding, tie
 		}
 	}
 	var found []finding
+	weigh := d.weigher(len(hits), terms{self: self, mendedAfter: failures[len(failures)/2]})
 	for _, id := range slices.Sorted(maps.Keys(hits)) {
 		if 2*hits[id] >= len(failures) {
-			found = append(found, d.weigh(id, terms{self: self, mendedAfter: failures[len(failures)/2]}))
+			found = append(found, weigh(id))
 		}
 	}
 	if found = slices.DeleteFunc(found, func(f finding) bool { return f.score <= 0 }); len(found) == 0 {
@@ -78,7 +80,7 @@ func (d *Detector) choose(failures []*failure, self faultKey) (best finding, tie
 	ties = d.rivals(best, found)
 	// A longer run of names may take in all the guesses.
 	for _, other := range found {
-		if len(ties) > 0 && d.Parts[other.part].Class == runPart && len(d.rivals(other, found)) == 0 {
+		if len(ties) > 0 && d.Parts[other.part].Class == runPart && !slices.ContainsFunc(found, func(f finding) bool { return d.isRival(other, f) }) {
 			return other, nil
 		}
 	}
@@ -88,11 +90,15 @@ func (d *Detector) choose(failures []*failure, self faultKey) (best finding, tie
 // rivals returns the findings that are about other places than one, until there are too many.
 func (d *Detector) rivals(one finding, found []finding) (others []finding) {
 	for _, other := range found {
-		if other.part != one.part && !d.samePlace(one.part, other.part) && len(others) <= mostTies {
+		if len(others) <= mostTies && d.isRival(one, other) {
 			others = append(others, other)
 		}
 	}
 	return others
+}
+
+func (d *Detector) isRival(one, other finding) bool {
+	return other.part != one.part && !d.samePlace(one.part, other.part)
 }
 
 // samePlace reports whether two runs of names are guesses at one switch.
