@@ -2,8 +2,6 @@ package ctldlog
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -106,8 +104,9 @@ func (r *reader) start(text, nodes, partition string) *job {
 		j.Submit = time.Time{}
 	}
 	j.Start, j.Nodes, j.Partition, j.Kill = r.at, nodes, partition, nil
-	r.inService(nodes)
+	r.inService(nodes, partition)
 	r.endDowntime(r.at)
+	delete(r.ClosedPartitions, partition) // reading slurm.conf again opens it without a line
 	r.Controller.LastJob = r.at
 	return j
 }
@@ -156,62 +155,4 @@ func (r *reader) requeued(fields []string) {
 		r.end(j, record.Requeued)
 	}
 	r.job(fields[0]).Submit = r.at
-}
-
-func (r *reader) end(j *job, state record.State) {
-	r.Controller.LastJob, r.Controller.LastJobLost = r.at, state == record.NodeFail
-	r.emit(j, state, r.at)
-	r.forget(j)
-}
-
-func (r *reader) forget(j *job) {
-	delete(r.Jobs, j.Raw)
-	if f := r.Families[j.ID.Family]; f != nil {
-		delete(f.Members, j.Raw)
-	}
-}
-
-func (r *reader) emit(j *job, state record.State, end time.Time) {
-	if !r.attempts || j.Raw == 0 {
-		return
-	}
-	row := record.Job{
-		ID: j.ID, Raw: j.Raw, State: state, Exit: j.Exit, FailedNode: j.FailedNode, Submit: j.Submit, Start: j.Start, End: end,
-		Nodes: j.Nodes, Partition: j.Partition, Allocated: record.TRES{CPUs: j.CPUs},
-	}
-	if j.Start.IsZero() && !j.Submit.IsZero() && (state == record.Cancelled || state == record.Deadline) {
-		row.Nodes = record.NoNodes
-	}
-	if state == record.Cancelled && j.Kill != nil {
-		row.CancelledBy = model.Actor{UID: j.Kill.UID, HasUID: true}
-	}
-	attempt := row.Attempt(r.cluster)
-	attempt.FromLog = true
-	r.facts.Attempts = append(r.facts.Attempts, attempt)
-}
-
-// A job that no line names for this long ended without one. A cancelled job is kept
-// for less, in case the request was only for a signal and its true end is still to come.
-const (
-	maxJobAge       = 90 * 24 * time.Hour
-	maxCancelledAge = 14 * 24 * time.Hour
-)
-
-func (r *reader) sweepJobs(now time.Time, patience time.Duration) {
-	var due []int64
-	for raw, j := range r.Jobs {
-		if age := now.Sub(j.Seen); age > maxJobAge || j.Kill != nil && (age > maxCancelledAge || !j.Kill.Emitted && now.Sub(j.Kill.At) >= patience) {
-			due = append(due, raw)
-		}
-	}
-	slices.Sort(due)
-	for _, raw := range due {
-		j := r.Jobs[raw]
-		if r.emitCancelled(j); now.Sub(j.Seen) > maxCancelledAge {
-			r.forget(j)
-		}
-	}
-	maps.DeleteFunc(r.Families, func(number int64, f *family) bool {
-		return len(f.Members) == 0 && now.Sub(f.Seen) > maxCancelledAge && r.Jobs[number] == nil
-	})
 }

@@ -72,6 +72,8 @@ func (r *reader) sweepReservations(now time.Time) {
 type controller struct {
 	Version string    `json:"version,omitempty"`
 	Stopped time.Time `json:"stopped,omitzero"`
+	// Restarted is when it last came back from such a stop, however short.
+	Restarted time.Time `json:"restarted,omitzero"`
 	// LastJob is when a job last started or ended, and LastJobLost says that a node killed it.
 	LastJob     time.Time          `json:"last_job,omitzero"`
 	LastJobLost bool               `json:"last_job_lost,omitempty"`
@@ -90,7 +92,10 @@ func (r *reader) started(fields []string) {
 	c := &r.Controller
 	stopped, upgraded := c.Stopped, c.Version != "" && c.Version != fields[0]
 	c.Stopped, c.Version = time.Time{}, fields[0]
-	if stopped.IsZero() || !upgraded && r.at.Sub(stopped) < longestRestart {
+	if stopped.IsZero() {
+		return
+	}
+	if c.Restarted = r.at; !upgraded && r.at.Sub(stopped) < longestRestart {
 		return
 	}
 	if c.Downtime == nil || c.Downtime.End.Before(stopped) {
@@ -102,6 +107,34 @@ func (r *reader) started(fields []string) {
 	}
 	c.Downtime.End = r.at.Add(downtimeReach)
 	r.facts.Maintenance = append(r.facts.Maintenance, *c.Downtime)
+}
+
+func (r *reader) partitionSet(fields []string) {
+	const up = "3" // PARTITION_UP
+	if delete(r.ClosedPartitions, fields[1]); fields[0] != up {
+		r.ClosedPartitions[fields[1]] = r.at
+	}
+}
+
+const (
+	// maxPlannedWait is how long a requested reboot or a closed partition may wait for its jobs.
+	maxPlannedWait = 14 * 24 * time.Hour
+	// afterRestart is how long a restarted controller takes to notice nodes that were rebooted with it.
+	afterRestart = 30 * time.Minute
+)
+
+// plannedWork returns the reason for a node that goes down by an admin's doing, or "".
+func (r *reader) plannedWork(n *node) string {
+	switch {
+	case r.at.Sub(n.Reboot) < maxPlannedWait:
+		return "reboot requested"
+	case r.at.Sub(r.ClosedPartitions[n.Partition]) < maxPlannedWait:
+		return "planned down: partition " + reasonOf(n.Partition) + " was closed"
+	case r.at.Sub(r.Controller.Restarted) < afterRestart:
+		return "planned down: slurmctld was restarted"
+	default:
+		return ""
+	}
 }
 
 // endDowntime is for the first job that starts, or that a node kills.

@@ -79,6 +79,7 @@ var messages = []message{
 
 	on(`(?:Created|Updated) reservation=(\S+)(.*?) nodes=(\S+) .*?\bstart=(\S+) end=(\S+)(.*)`, (*reader).reserved),
 	on(`_slurm_rpc_delete_reservation complete for (\S+)`, (*reader).reservationDeleted),
+	on(`setting state_up to (\d+) for partition (\S+)`, (*reader).partitionSet),
 	on(`Terminate signal .*received`, (*reader).stopped),
 	on(startedPattern, (*reader).started),
 }

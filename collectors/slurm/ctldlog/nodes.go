@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"inquest/collectors/slurm/record"
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
-	"inquest/internal/safetext"
 )
 
 // node is a node's state, kept by the controller's own rules.
@@ -26,13 +24,12 @@ type node struct {
 	ComingAt time.Time `json:"coming_at,omitzero"`
 
 	KilledJob time.Time `json:"killed_job,omitzero"`
-	Reboot    time.Time `json:"reboot,omitzero"` // when one was requested
+	Reboot    time.Time `json:"reboot,omitzero"`     // when one was requested
+	Partition string    `json:"partition,omitempty"` // of its last job
 }
 
 const (
 	notResponding = "Not responding"
-	// maxRebootWait is how long a requested reboot may wait for the node's jobs.
-	maxRebootWait = 14 * 24 * time.Hour
 	// maxNodes is five times the largest cluster.
 	maxNodes = 100_000
 )
@@ -69,16 +66,16 @@ func (r *reader) notResponding(fields []string) {
 func (r *reader) rebooted(fields []string) { r.setDown(fields[0], "Node unexpectedly rebooted") }
 
 func (r *reader) notResumed(fields []string) {
-	r.node(fields[0]).Reason = ""
-	r.setDown(fields[0], "ResumeTimeout reached")
+	r.node(fields[0]).Reason = "ResumeTimeout reached"
+	r.setDown(fields[0], "")
 }
 
 // setDown keeps an earlier reason: a node that was drained for planned work and
-// then switched off is not lost. Nor is one that was told to reboot, and killed no job.
+// then switched off is not lost. Nor is one that planned work explains, if it killed no job.
 func (r *reader) setDown(name, reason string) {
 	n := r.node(name)
-	if r.at.Sub(n.Reboot) < maxRebootWait && !r.recent(n.KilledJob) {
-		reason = "reboot requested"
+	if !r.recent(n.KilledJob) {
+		reason = cmp.Or(r.plannedWork(n), reason)
 	}
 	n.Down, n.Reason, n.Reboot = true, cmp.Or(n.Reason, reason), time.Time{}
 	r.update(name, n)
@@ -98,68 +95,16 @@ func (r *reader) returned(fields []string) {
 }
 
 // inService is for the nodes of a job that starts. Some ways back into service are not logged.
-func (r *reader) inService(list string) {
-	if len(r.Nodes) == 0 {
-		return
-	}
+func (r *reader) inService(list, partition string) {
 	for _, name := range hostlist.Names(list) {
+		if r.attempts && partition != "" { // beside live accounting, that would swell the cursor of a large site
+			r.node(name).Partition = partition
+		}
 		if n := r.Nodes[name]; n != nil && n.Open != nil {
 			n.Down, n.Drained = false, false
 			r.update(name, n)
 		}
 	}
-}
-
-func (r *reader) expectDrain(name, reason string) {
-	n := r.node(name)
-	n.Coming, n.ComingAt = reason, r.at
-}
-
-func (r *reader) prologFailedOnNode(fields []string) { r.expectDrain(fields[0], "Prolog error") }
-
-func (r *reader) badRegistration(fields []string) { r.expectDrain(fields[0], reasonOf(fields[1])) }
-
-func reasonOf(text string) string {
-	return safetext.Printable(strings.TrimSpace(text[:min(len(text), maxQuoted)]))
-}
-
-// drainedByController takes the reason from the line before, since its own has none.
-func (r *reader) drainedByController(fields []string) {
-	n := r.node(fields[0])
-	if n.Drained && !r.recent(n.Began) { // the line is only for nodes that were not, so its return was not logged
-		n.Drained = false
-		r.update(fields[0], n)
-	}
-	if r.recent(n.ComingAt) && (n.Reason == "" || n.Reason == notResponding) {
-		n.Reason = n.Coming
-	}
-	n.Drained = true
-	r.update(fields[0], n)
-}
-
-// reasonSet is for `scontrol update`. A line about the state follows, if that changes too.
-func (r *reader) reasonSet(fields []string) {
-	r.expectDrain(fields[0], reasonOf(fields[1]))
-	if n := r.node(fields[0]); n.Open != nil {
-		n.Reason = n.Coming
-		r.update(fields[0], n)
-	}
-}
-
-func (r *reader) stateSet(fields []string) {
-	n, state := r.node(fields[0]), record.ParseNodeState(fields[1])
-	switch {
-	case state.Drain || state.Fail:
-		n.Drained = true
-	case state.Down:
-		n.Down = true
-	default:
-		n.Down, n.Drained, n.Reboot = false, false, time.Time{}
-	}
-	if r.recent(n.ComingAt) {
-		n.Reason = n.Coming
-	}
-	r.update(fields[0], n)
 }
 
 // update ends and begins a node's events. While the reason stays, so does the

@@ -19,12 +19,17 @@ type state struct {
 	Families     map[int64]*family             `json:"families"`
 	Nodes        map[string]*node              `json:"nodes"`
 	Reservations map[string]*model.Maintenance `json:"reservations"`
-	Controller   controller                    `json:"controller"`
-	Latest       time.Time                     `json:"latest"` // of the last line
+	// ClosedPartitions holds when an admin took each out of the state UP.
+	ClosedPartitions map[string]time.Time `json:"closed_partitions"`
+	Controller       controller           `json:"controller"`
+	Latest           time.Time            `json:"latest"` // of the last line
 }
 
 func newState() state {
-	return state{Jobs: map[int64]*job{}, Families: map[int64]*family{}, Nodes: map[string]*node{}, Reservations: map[string]*model.Maintenance{}}
+	return state{
+		Jobs: map[int64]*job{}, Families: map[int64]*family{}, Nodes: map[string]*node{},
+		Reservations: map[string]*model.Maintenance{}, ClosedPartitions: map[string]time.Time{},
+	}
 }
 
 // reader turns the lines of one controller, in their order, into facts.

@@ -184,6 +184,19 @@ func TestTimelines(t *testing.T) {
 			event 7 lost-node 09:30:00 n2
 			node n2 down not-responding 09:30:00 - Not responding
 			node n3 down maintenance 09:30:00 - reboot requested`},
+		"idle nodes that go down with their partition or with the controller": {start + `09:30:00 Time limit exhausted for JobId=7
+			10:00:00 update_part: setting state_up to 1 for partition cpu
+			10:30:00 error: Nodes n[1,3] not responding, setting DOWN
+			11:00:00 update_part: setting state_up to 3 for partition cpu
+			11:30:00 error: Nodes n2 not responding, setting DOWN
+			12:00:00 Terminate signal SIGTERM received
+			12:02:00 slurmctld version 22.05.8 started on cluster alpha
+			12:05:00 validate_node_specs: Node n4 unexpectedly rebooted boot_time=2 last response=1`, `
+			job 7 TIMEOUT 09:00:00 09:00:05 09:30:00 n[1-2]
+			node n1 down maintenance 10:30:00 - planned down: partition cpu was closed
+			node n2 down not-responding 11:30:00 - Not responding
+			node n3 down not-responding 10:30:00 - Not responding
+			node n4 down maintenance 12:05:00 - planned down: slurmctld was restarted`},
 		"reservations": {`
 			09:00:00 sched: Created reservation=spring users=root nodes=n[1-4] cores=8 licenses=(null) tres=cpu=8 watts=1 start=2026-03-02T10:00:00 end=2027-03-02T10:00:00 MaxStartDelay=
 			09:00:01 sched: Created reservation=class accounts=edu nodes=n5 cores=8 licenses=(null) tres=cpu=8 start=2026-03-02T10:00:00 end=2026-03-02T18:00:00 MaxStartDelay= Comment=
