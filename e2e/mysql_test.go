@@ -29,7 +29,7 @@ func TestTheStoresOwnTestsPassOnMySQL(t *testing.T) {
 	t.Parallel()
 	server := rig.StartMySQL(t)
 	rig.Host(t).WithEnv(storetest.ServerVariable+"="+server.OverSocket("")).
-		MustRun("go", "test", "-C", rig.Path(t, "."), "-count=1", "./internal/store/...", "./daemon/pipeline/...", "./daemon/api/...", "./daemon/query/...")
+		MustRun("go", "test", "-C", rig.Path(t, "."), "-count=1", "./internal/store/...", "./daemon/pipeline/...", "./daemon/api/...", "./daemon/query/...", "./daemon/actions", "./daemon/mail")
 }
 
 func TestBothDatabasesGiveTheSameAnswersAndCopyEachWay(t *testing.T) {

@@ -36,7 +36,7 @@ var errDown = errors.New("the controller is down")
 
 func newSite(t *testing.T, section string) *site {
 	s := &site{t: t, now: storetest.Noon, nodes: map[string]*model.Node{}, hook: func(string) error { return nil }}
-	s.cluster = storetest.Cluster(t, storetest.Open(t, store.Memory, func() time.Time { return s.now }), "lab")
+	s.cluster = storetest.Cluster(t, storetest.Open(t, storetest.Location(t), func() time.Time { return s.now }), "lab")
 	for _, name := range hostlist.Names("n[1-20]") {
 		s.nodes[name] = &model.Node{Name: name, Availability: model.NodeInService, Partitions: []string{"batch"}}
 	}

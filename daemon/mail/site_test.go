@@ -39,7 +39,7 @@ func (noRules) Rule(model.RuleID) (*model.Rule, bool) { return nil, false }
 func newSite(t *testing.T, section string) *site {
 	s := &site{t: t, now: storetest.Noon}
 	now := func() time.Time { return s.now }
-	s.cluster = storetest.Cluster(t, storetest.Open(t, store.Memory, now), "lab")
+	s.cluster = storetest.Cluster(t, storetest.Open(t, storetest.Location(t), now), "lab")
 	s.server = mailtest.Start(t, mailtest.Options{Reply: func(command string) string {
 		if s.down.Load() {
 			return "421 come back later"
