@@ -112,7 +112,7 @@ func textBelow(below []neighbour, isHeading, continues bool) (lines []neighbour)
 			}
 		case n.indented && bytes.HasPrefix(n.message, []byte("at ")):
 			return append(lines, n)
-		case !isHeading && !(continues && n.indented), len(lines) == maxBelow, len(lines) == 0 && i > maxBelow:
+		case !isHeading && (!continues || !n.indented), len(lines) == maxBelow, len(lines) == 0 && i > maxBelow:
 			return lines
 		case n.marked, n.has(model.RoleAftermath, model.RoleEnding, model.RoleRecovery), n.kind == helpRuler:
 			return lines
