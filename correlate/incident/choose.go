@@ -231,7 +231,7 @@ func (d *Detector) redundant(f, by *fault) bool {
 		return false
 	}
 	if f.Part == noPart {
-		return witnesses(f.Victims) < serviceAccounts-1 || 3*len(f.Victims) < f.Most
+		return f.Lost > 1 && witnesses(f.Victims) < likeNodes // if what is left still suffices, it opens again
 	}
 	explained := count(f.Victims, func(x *failure) bool { return d.exposes(by, x.Nodes, x.Start) })
 	if 2*explained < len(f.Victims) {

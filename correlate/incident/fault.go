@@ -40,7 +40,7 @@ type fault struct {
 	Adopted                         *model.Incident // if it is older than all that the detector has seen
 
 	Victims []*failure // in order
-	Most    int        // that it ever had
+	Lost    int        // of those that opened it, to other faults
 	Looks   looks
 	// Guess is its kill rate before its jobs are counted.
 	Guess float64
@@ -188,7 +188,6 @@ func (d *Detector) give(e *entry, to faultKey) {
 	if f := d.fault(to); f != nil {
 		if i, found := search(f); !found {
 			f.Victims = slices.Insert(f.Victims, i, e.Failure)
-			f.Most = max(f.Most, len(f.Victims))
 		}
 		d.unlearn(e)
 	}
@@ -224,6 +223,9 @@ func (d *Detector) claim(f *fault) {
 		case e.Owner > nobody && (other == nil || other.Closed):
 		case !d.exposes(f, x.Nodes, x.Start) || d.odds(f, x) <= 1:
 		case other == nil || f.chanceOf(x) > other.chanceOf(x):
+			if other != nil && x.At <= other.OpenedAt {
+				other.Lost++
+			}
 			d.give(e, f.Key)
 		}
 	}

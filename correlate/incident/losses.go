@@ -119,10 +119,9 @@ func (f *fault) explains(l *loss) bool {
 }
 
 func (f *fault) addLosses(more ...loss) {
-	f.Losses = append(f.Losses, more...)
-	slices.SortStableFunc(f.Losses, func(a, b loss) int { return cmp.Compare(a.At, b.At) })
-	if len(f.Losses) > 0 {
-		f.FirstSign = min(f.FirstSign, f.Losses[0].At)
+	for _, l := range more {
+		i, _ := slices.BinarySearchFunc(f.Losses, l.At+1, func(each loss, at int64) int { return cmp.Compare(each.At, at) })
+		f.Losses, f.FirstSign = slices.Insert(f.Losses, i, l), min(f.FirstSign, l.At)
 	}
 }
 

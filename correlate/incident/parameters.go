@@ -80,6 +80,7 @@ const (
 const (
 	together     = 10 * minute // how close in time nodes must go down, or lose their network, to go together
 	togetherLike = 3 * hour    // the same for drains with one reason, which wait for jobs to end
+	atOneTime    = 2 * minute  // how close in time a node must go to a wave of others, if it is far from them all
 	fewestLost   = 4           // the nodes that make an outage
 	lossRate     = .002        // losses for each node and day, until the site's own rate is known
 	aftermath    = 5 * minute  // how long maintenance goes on excusing

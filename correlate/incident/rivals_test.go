@@ -149,6 +149,13 @@ func TestLosses(t *testing.T) {
 			s.leave("n[16-47]", model.ReasonNotResponding, "Not responding", 0)
 			s.leave("n03", model.ReasonHealthCheck, "NHC: check_fs_free: /tmp is full", 0)
 		}, []string{"open outage n[16-47]: 0"}},
+		"nor is one that went down far from it, some minutes before or after": {func(s *site) {
+			s.leave("n03", model.ReasonNotResponding, "Not responding", 0)
+			s.wait(8 * time.Minute)
+			s.leave("n[16-47]", model.ReasonNotResponding, "Not responding", 0)
+			s.wait(6 * time.Minute)
+			s.leave("n60", model.ReasonNotResponding, "Not responding", 0)
+		}, []string{"open outage n[16-47]: 0"}},
 		"one failed job cannot be killed on any of its nodes": {func(s *site) {
 			s.ends("alice", "n[16-31]", model.CauseTimeLimit)
 			s.leave("n[16-31]", model.ReasonCleanup, "Kill task failed", 0)
@@ -177,5 +184,24 @@ func TestHistoryWhoseFactsAreGoneIsFrozen(t *testing.T) {
 		if got := incident.Reconcile(&replay, &stored, dawn); len(got) != want {
 			t.Errorf("with expired %t: %+v", expired, got)
 		}
+	}
+}
+
+// BenchmarkBlackout takes every node of a site down and brings it back.
+func BenchmarkBlackout(b *testing.B) {
+	for _, nodes := range []int{2000, 20_000} {
+		var facts incident.Facts
+		for i := range nodes {
+			start := dawn.Add(time.Duration(i%60) * time.Second)
+			facts.Events = append(facts.Events, model.NodeEvent{Node: fmt.Sprint("n", i), Start: start, End: start.Add(time.Hour), Class: model.ReasonNotResponding})
+		}
+		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
+			for b.Loop() {
+				d := incident.New(dawn, nil, nil)
+				if d.Advance(dawn.Add(2*time.Hour), facts); len(d.Incidents()) != 1 {
+					b.Fatal(d.Incidents())
+				}
+			}
+		})
 	}
 }
