@@ -28,34 +28,34 @@ linters:
       require-explanation: true
       require-specific: true
     depguard:
-      # The floors of docs/architecture.md. Tests keep to them too.
+      # The levels of docs/architecture.md. Tests keep to them too.
       rules:
         daemon:
           files: ["${config-path}/daemon/**"]
           deny:
-            - { pkg: inquest/cmd, desc: it is on a higher floor }
-            - { pkg: inquest/e2e, desc: it is on a higher floor }
+            - { pkg: inquest/cmd, desc: it is on a higher level }
+            - { pkg: inquest/e2e, desc: it is on a higher level }
         collectors:
           files: ["${config-path}/collectors/**"]
           deny:
-            - { pkg: inquest/daemon, desc: it is on a higher floor }
-            - { pkg: inquest/correlate, desc: it is on the same floor }
-            - { pkg: inquest/alerts, desc: it is on the same floor }
+            - { pkg: inquest/daemon, desc: it is on a higher level }
+            - { pkg: inquest/correlate, desc: it is on the same level }
+            - { pkg: inquest/alerts, desc: it is on the same level }
             - { pkg: inquest/internal/store, desc: the pipeline stores the facts }
         verdict:
           files: ["${config-path}/correlate/verdict/**"]
           deny:
-            - { pkg: inquest/daemon, desc: it is on a higher floor }
-            - { pkg: inquest/collectors, desc: it is on the same floor }
-            - { pkg: inquest/correlate/incident, desc: it is on the same floor }
-            - { pkg: inquest/alerts, desc: it is on the same floor }
+            - { pkg: inquest/daemon, desc: it is on a higher level }
+            - { pkg: inquest/collectors, desc: it is on the same level }
+            - { pkg: inquest/correlate/incident, desc: it is on the same level }
+            - { pkg: inquest/alerts, desc: it is on the same level }
         incident:
           files: ["${config-path}/correlate/incident/**"]
           deny:
-            - { pkg: inquest/daemon, desc: it is on a higher floor }
-            - { pkg: inquest/collectors, desc: it is on the same floor }
-            - { pkg: inquest/correlate/verdict, desc: it is on the same floor }
-            - { pkg: inquest/alerts, desc: it is on the same floor }
+            - { pkg: inquest/daemon, desc: it is on a higher level }
+            - { pkg: inquest/collectors, desc: it is on the same level }
+            - { pkg: inquest/correlate/verdict, desc: it is on the same level }
+            - { pkg: inquest/alerts, desc: it is on the same level }
         no-io:
           files: ["${config-path}/correlate/**", "!$test"]
           deny:
@@ -65,39 +65,39 @@ linters:
         alerts:
           files: ["${config-path}/alerts/**"]
           deny:
-            - { pkg: inquest/daemon, desc: it is on a higher floor }
-            - { pkg: inquest/collectors, desc: it is on the same floor }
-            - { pkg: inquest/correlate, desc: it is on the same floor }
+            - { pkg: inquest/daemon, desc: it is on a higher level }
+            - { pkg: inquest/collectors, desc: it is on the same level }
+            - { pkg: inquest/correlate, desc: it is on the same level }
             - { pkg: inquest/internal/store, desc: alerts declare the interfaces that they need }
-        below-the-third-floor:
+        below-the-third-level:
           files: ["${config-path}/config/**", "${config-path}/internal/**", "${config-path}/rules/**"]
           deny:
-            - { pkg: inquest/daemon, desc: it is on a higher floor }
-            - { pkg: inquest/collectors, desc: it is on a higher floor }
-            - { pkg: inquest/correlate, desc: it is on a higher floor }
-            - { pkg: inquest/alerts, desc: it is on a higher floor }
+            - { pkg: inquest/daemon, desc: it is on a higher level }
+            - { pkg: inquest/collectors, desc: it is on a higher level }
+            - { pkg: inquest/correlate, desc: it is on a higher level }
+            - { pkg: inquest/alerts, desc: it is on a higher level }
         config:
           files: ["${config-path}/config/**"]
           deny:
-            - { pkg: inquest/internal/store, desc: it is on the same floor }
-            - { pkg: inquest/internal/scan, desc: it is on the same floor }
+            - { pkg: inquest/internal/store, desc: it is on the same level }
+            - { pkg: inquest/internal/scan, desc: it is on the same level }
         store:
           files: ["${config-path}/internal/store/**"]
           deny:
-            - { pkg: inquest/config, desc: it is on the same floor }
-            - { pkg: inquest/internal/scan, desc: it is on the same floor }
+            - { pkg: inquest/config, desc: it is on the same level }
+            - { pkg: inquest/internal/scan, desc: it is on the same level }
         scan:
           files: ["${config-path}/internal/scan/**"]
           deny:
-            - { pkg: inquest/config, desc: it is on the same floor }
-            - { pkg: inquest/internal/store, desc: it is on the same floor }
+            - { pkg: inquest/config, desc: it is on the same level }
+            - { pkg: inquest/internal/store, desc: it is on the same level }
         foundations:
           files: ["${config-path}/internal/**", "${config-path}/rules/**", "!${config-path}/internal/store/**", "!${config-path}/internal/scan/**"]
           deny:
-            - { pkg: inquest/config, desc: it is on a higher floor }
-            - { pkg: inquest/internal/store, desc: it is on a higher floor }
-            - { pkg: inquest/internal/scan, desc: it is on a higher floor }
-            - { pkg: inquest/rules, desc: it is on the same floor }
+            - { pkg: inquest/config, desc: it is on a higher level }
+            - { pkg: inquest/internal/store, desc: it is on a higher level }
+            - { pkg: inquest/internal/scan, desc: it is on a higher level }
+            - { pkg: inquest/rules, desc: it is on the same level }
   exclusions:
     presets: [std-error-handling]
     rules:
