@@ -90,33 +90,11 @@ func TestPendingAndStoppedJobsAreExplainedWithCommandsThatWork(t *testing.T) {
 	if v := rig.MustDecode[model.Verdict](t, daemon.Inquest("why", quiet, "--json"))[0]; v.Cause != model.CauseNone || !strings.Contains(v.Summary, "cannot tell") {
 		t.Errorf("the quiet job got %+v", v)
 	}
-	awaitStuck := func(want ...string) {
-		t.Helper()
-		rig.Eventually(t, "the list of stuck jobs", func() error {
-			listed, err := rig.Decode[model.Verdict](daemon.Inquest("jobs", "--stuck", "--json"))
-			var got []string
-			for _, v := range listed {
-				got = append(got, v.Job)
-			}
-			if slices.Sort(got); err == nil && !slices.Equal(got, slices.Sorted(slices.Values(want))) {
-				err = fmt.Errorf("got %v; want %v", got, want)
-			}
-			return err
-		})
-	}
-	awaitStuck(stuck...)
+	awaitStuck(t, daemon, stuck...)
 	if own := rig.MustDecode[model.Verdict](t, daemon.InquestAs("carol", "jobs", "--stuck", "--json")); len(own) > 0 {
 		t.Errorf("carol sees %+v", own)
 	}
-	const gauge = `inquest_blocked_jobs{cluster="lab",reason="over-limit"} 2`
-	if _, body, err := daemon.Get("/metrics"); !strings.Contains(body, gauge) || !strings.Contains(body, `inquest_stopped_jobs{cluster="lab",reason="output-stopped"} 1`) {
-		t.Errorf("the gauges are missing: %v", err)
-	}
-	for _, path := range []string{"/", "/stuck", "/jobs/" + verdicts[3].ID.String()} {
-		if _, body, err := daemon.Get(path); !strings.Contains(body, "over a limit") && !strings.Contains(body, "unless someone acts") {
-			t.Errorf("%s gave %v: %s", path, err, body)
-		}
-	}
+	expectStuckGaugesAndPages(t, daemon, verdicts[3].ID)
 
 	lab.MustRun("touch", bin+"/refuse")
 	rig.Eventually(t, "the refusal to be reported", func() error {
@@ -130,19 +108,9 @@ func TestPendingAndStoppedJobsAreExplainedWithCommandsThatWork(t *testing.T) {
 		t.Errorf("while squeue is refused: %+v", v)
 	}
 	lab.MustRun("rm", bin+"/refuse")
-	awaitStuck(stuck...)
+	awaitStuck(t, daemon, stuck...)
 
-	var release string
-	rig.Eventually(t, "an incident that lists the held job", func() error {
-		incidents, err := rig.Decode[query.Incident](daemon.Inquest("incidents", "--json"))
-		for _, incident := range incidents {
-			if incident.Nodes == "n08" && slices.Equal(incident.HeldJobs, []string{jobs[8].job}) {
-				release = incident.ReleaseCommand
-				return nil
-			}
-		}
-		return errors.Join(err, fmt.Errorf("got %+v", incidents))
-	})
+	release := awaitReleaseCommand(t, daemon, "n08", jobs[8].job)
 	lab.MustRun("sh", "-ec", "rm "+lab.Dir+"/faults/prolog.n08; scontrol update NodeName=n08 State=RESUME")
 
 	for i, d := range jobs {
@@ -161,5 +129,48 @@ func TestPendingAndStoppedJobsAreExplainedWithCommandsThatWork(t *testing.T) {
 			lab.AwaitState(d.job, "COMPLETED")
 		}
 	}
-	awaitStuck()
+	awaitStuck(t, daemon)
+}
+
+func awaitStuck(t *testing.T, daemon *rig.Daemon, want ...string) {
+	t.Helper()
+	rig.Eventually(t, "the list of stuck jobs", func() error {
+		listed, err := rig.Decode[model.Verdict](daemon.Inquest("jobs", "--stuck", "--json"))
+		var got []string
+		for _, v := range listed {
+			got = append(got, v.Job)
+		}
+		if slices.Sort(got); err == nil && !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+			err = fmt.Errorf("got %v; want %v", got, want)
+		}
+		return err
+	})
+}
+
+func expectStuckGaugesAndPages(t *testing.T, daemon *rig.Daemon, overLimit model.AttemptID) {
+	t.Helper()
+	const gauge = `inquest_blocked_jobs{cluster="lab",reason="over-limit"} 2`
+	if _, body, err := daemon.Get("/metrics"); !strings.Contains(body, gauge) || !strings.Contains(body, `inquest_stopped_jobs{cluster="lab",reason="output-stopped"} 1`) {
+		t.Errorf("the gauges are missing: %v", err)
+	}
+	for _, path := range []string{"/", "/stuck", "/jobs/" + overLimit.String()} {
+		if _, body, err := daemon.Get(path); !strings.Contains(body, "over a limit") && !strings.Contains(body, "unless someone acts") {
+			t.Errorf("%s gave %v: %s", path, err, body)
+		}
+	}
+}
+
+func awaitReleaseCommand(t *testing.T, daemon *rig.Daemon, node, job string) (release string) {
+	t.Helper()
+	rig.Eventually(t, "an incident that lists the held job", func() error {
+		incidents, err := rig.Decode[query.Incident](daemon.Inquest("incidents", "--json"))
+		for _, incident := range incidents {
+			if incident.Nodes == node && slices.Equal(incident.HeldJobs, []string{job}) {
+				release = incident.ReleaseCommand
+				return nil
+			}
+		}
+		return errors.Join(err, fmt.Errorf("got %+v", incidents))
+	})
+	return release
 }

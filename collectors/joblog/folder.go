@@ -75,7 +75,7 @@ func (f *Folder) Read(_ context.Context, request model.OutputRequest) model.Outp
 	if len(own)+len(ambiguous) == 0 {
 		output = unread("no file under %s is named for job %s", f.root, request.Attempt.Job)
 	}
-	output.Ambiguous = append(others, ambiguous...)
+	output.Ambiguous = slices.Concat(others, ambiguous)
 	for _, path := range ambiguous {
 		output.Unchecked = append(output.Unchecked, unchecked(
 			"%s is ambiguous: another job had the same number. Put each job's files in a folder named for its user or its cluster", path))

@@ -50,11 +50,11 @@ func (s *logSearch) find(logs []model.LogPath) (found []foundLog) {
 
 // glob is filepath.Glob with a bound on its work, and with * as the only special character.
 func (s *logSearch) glob(pattern string) []string {
-	star := strings.IndexByte(pattern, '*')
-	if star < 0 {
+	fixed, _, starred := strings.Cut(pattern, "*")
+	if !starred {
 		return []string{pattern}
 	}
-	dir := pattern[:strings.LastIndexByte(pattern[:star], '/')+1]
+	dir := pattern[:strings.LastIndexByte(fixed, '/')+1]
 	name, rest, deeper := strings.Cut(pattern[len(dir):], "/")
 	var paths []string
 	for _, entry := range s.list(dir) {

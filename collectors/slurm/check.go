@@ -13,7 +13,6 @@ import (
 	"inquest/internal/model"
 )
 
-
 // Check implements model.Checker.
 func (c *Collector) Check(ctx context.Context) []model.CheckResult {
 	log := []model.CheckResult{hint("slurm controller log", "it is not read, so a verdict may not name the node that killed a job or the job that preempted it",

@@ -19,13 +19,14 @@ type sameAnswer string
 func (text sameAnswer) Run(_ context.Context, call command.Call, read func(io.Reader) error) (string, error) {
 	answer := string(text)
 	for _, arg := range call.Args {
-		if delimiter, given := strings.CutPrefix(arg, "--delimiter="); given {
-			answer = strings.ReplaceAll(answer, "|", delimiter)
-		} else if strings.HasPrefix(arg, "--Format=") {
-			answer = strings.ReplaceAll(answer, "|", arg[strings.LastIndexByte(arg, ':')+1:])
-		} else if arg == "--helpformat" {
+		switch flag, value, _ := strings.Cut(arg, "="); flag {
+		case "--delimiter":
+			answer = strings.ReplaceAll(answer, "|", value)
+		case "--Format":
+			answer = strings.ReplaceAll(answer, "|", value[strings.LastIndexByte(value, ':')+1:])
+		case "--helpformat":
 			answer = fieldsOf2511
-		} else if arg == "--version" {
+		case "--version":
 			answer = "slurm 25.11.0"
 		}
 	}

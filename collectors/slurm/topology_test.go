@@ -29,16 +29,16 @@ func TestEachPartitionsTopologyIsFetched(t *testing.T) {
 		"topology":  tree, "topology main": tree,
 		"topology racks": "BlockName=b1 BlockIndex=0 Nodes=g[1-2] BlockSize=2\nBlockName=b2 BlockIndex=1 Nodes=g[3-4] BlockSize=2\nAggregatedBlock=b[1-2] BlockIndex=2 Nodes=g[1-4] BlockSize=4\n",
 	}
-	var got string
+	var got strings.Builder
 	_, err := slurm.New(config.Default().Slurm, controller).Sources("lab")[0].Poll(t.Context(), model.Poll{Now: noon, Emit: func(facts model.Facts) error {
 		if facts.Topology != nil {
 			for _, topology := range append([]model.Topology{*facts.Topology}, facts.Topology.Others...) {
-				got += fmt.Sprint(topology.Switches)
+				fmt.Fprint(&got, topology.Switches)
 			}
 		}
 		return nil
 	}})
-	if want := "[{s1 n[1-4],g[1-4] []}][{b1 g[1-2] []} {b2 g[3-4] []}]"; err != nil || got != want {
-		t.Errorf("got %s, %v", got, err)
+	if want := "[{s1 n[1-4],g[1-4] []}][{b1 g[1-2] []} {b2 g[3-4] []}]"; err != nil || got.String() != want {
+		t.Errorf("got %s, %v", &got, err)
 	}
 }

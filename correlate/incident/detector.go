@@ -134,7 +134,7 @@ func (d *Detector) Settled(before time.Time) bool {
 // Clone returns a detector that goes on from the same past by itself, and shares what
 // never changes. The incidents that can no longer change stay with the original.
 func (d *Detector) Clone() *Detector {
-	clone := &Detector{cluster: d.cluster.clone(), state: d.state}
+	clone := &Detector{cluster: d.clone(), state: d.state}
 	clone.Failures, clone.Running, clone.Losses = slices.Clone(d.Failures), maps.Clone(d.Running), slices.Clone(d.Losses)
 	clone.Groups, clone.RunTimes, clone.Symptoms = d.Groups.clone(), d.RunTimes.clone(), d.Symptoms.clone()
 	clone.Faults, clone.Awaited = mapped(d.Faults, (*fault).clone), maps.Clone(d.Awaited)

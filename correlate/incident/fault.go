@@ -93,12 +93,12 @@ func (f *fault) kills(more int) float64 {
 func (f *fault) resembles(x *failure) float64 {
 	p := modes[f.Mode].looks
 	known, guess := f.Looks.of(x.symptom()), p.shares[x.Family]
-	switch {
-	case x.Family == stopped: // its owner may have seen it hang
+	switch x.Family {
+	case stopped: // its owner may have seen it hang
 		known = f.Looks.of(weakKey(overrun)) / 2
-	case x.Family == overrun:
+	case overrun:
 		known += f.Looks.of(weakKey(slow)) / 2
-	case x.Family == message: // one line proves nothing; it must recur
+	case message: // one line proves nothing; it must recur
 		known, guess = max(known-1, 0), 0
 	}
 	if x.atOnce() && f.Kind != service {

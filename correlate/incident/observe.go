@@ -31,11 +31,7 @@ func (d *Detector) observe(o *model.Observation) {
 	all := d.groupsOf(keys)
 	d.exposed = d.exposures(d.exposed[:0], nodes)
 	if f == succeeded {
-		for _, e := range all[byProgram].Episodes {
-			if oneBatch(e.Submit, o.ID.Submit) && e.Run == 1 {
-				d.learn(e.Last, alone)
-			}
-		}
+		d.learnFromSibling(all[byProgram], o.ID.Submit)
 		if all.succeed(nodes, o.ID.Submit, start) {
 			d.Batches++
 		}
@@ -71,6 +67,15 @@ func (d *Detector) observe(o *model.Observation) {
 	default:
 		d.accuse(x, owner)
 		d.checkService(x, all[wholeSite])
+	}
+}
+
+// learnFromSibling takes a success to show that a lone failure of its batch was no bug of the whole batch.
+func (d *Detector) learnFromSibling(program *group, submit int64) {
+	for _, e := range program.Episodes {
+		if oneBatch(e.Submit, submit) && e.Run == 1 {
+			d.learn(e.Last, alone)
+		}
 	}
 }
 

@@ -95,10 +95,10 @@ func (d *Detector) regroup(f *fault) {
 	}
 	kind := last.Kind
 	at, m := d.groupOf(lostNodes(f.Losses), kind == lostNetwork), nodesDrained
-	switch {
-	case kind == wentDown:
+	switch kind {
+	case wentDown:
 		m = nodesDown
-	case kind == lostNetwork:
+	case lostNetwork:
 		m = badLeaf
 	}
 	if known := len(f.Signals) > 0 || f.Adopted != nil || f.Score > 0 && f.Name != "" && !f.Tied; !known || shared(f.Nodes, at.Nodes) < len(at.Nodes) && len(f.Signals) == 0 {

@@ -68,18 +68,10 @@ func (d *Detector) accuse(x *failure, owner *fault) {
 		if unlike && p.Class != leafPart {
 			continue
 		}
-		keep := mostMarks
 		if owner != nil {
 			p.Fault = owner.Key
 		}
-		if f := d.fault(p.Fault); p.Screen[0] == 0 && (f == nil || f.ResolvedAt != 0) {
-			keep = fewestMarks // older failures no longer count, and no fault may yet move here
-		}
-		if len(p.Marks) == 0 && !p.Tested {
-			p.Screen = screen{fromTheFirst, fromTheFirst}
-		}
-		p.Marks = append(latest(p.Marks, keep), mark{Serial: x.Serial, Spared: p.Spared, Reach: e.reach, First: !p.Tested})
-		p.Networked = x.Family <= collective || p.Networked && p.Screen[0] > 0
+		d.addMark(p, x, e.reach)
 		more := plain
 		if pointing := x.pointing(p.Nodes); pointing != 1 {
 			more = screenStruck(innocent, pointing)
@@ -94,4 +86,17 @@ func (d *Detector) accuse(x *failure, owner *fault) {
 	if owner != nil && d.lasts(owner) {
 		d.reviewSometimes(owner)
 	}
+}
+
+// addMark adds a failure to a part's record.
+func (d *Detector) addMark(p *part, x *failure, r reach) {
+	keep := mostMarks
+	if f := d.fault(p.Fault); p.Screen[0] == 0 && (f == nil || f.ResolvedAt != 0) {
+		keep = fewestMarks // older failures no longer count, and no fault may yet move here
+	}
+	if len(p.Marks) == 0 && !p.Tested {
+		p.Screen = screen{fromTheFirst, fromTheFirst}
+	}
+	p.Marks = append(latest(p.Marks, keep), mark{Serial: x.Serial, Spared: p.Spared, Reach: r, First: !p.Tested})
+	p.Networked = x.Family <= collective || p.Networked && p.Screen[0] > 0
 }

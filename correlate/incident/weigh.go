@@ -100,8 +100,7 @@ var sparedScores = mapped(killRates[:], func(kills float64) float64 { return mat
 // weighMode goes back through a part's record.
 func (d *Detector) weighMode(p *part, id modeID, t terms) finding {
 	m := &modes[id]
-	// named is what the nodes that network errors name would add. On many fabrics they mean nothing.
-	var scores, named [len(killRates)]float64
+	var tallies [len(killRates)]tally
 	var seen looks
 	var victims []*failure
 	var later *failure
@@ -132,29 +131,50 @@ func (d *Detector) weighMode(p *part, id modeID, t terms) finding {
 		if t.mendedAfter != nil && x.Serial >= t.mendedAfter.Serial {
 			mended = -math.Log1p(usualLength / float64(d.Now-x.At+1))
 		}
+		prior := -m.cost
+		if mark.First && i == 0 && p.Class == nodePart {
+			prior += fromTheFirst
+		}
 		for r, kills := range killRates {
-			if scores[r] += successes * sparedScores[r]; scores[r] < mended {
-				scores[r], named[r] = mended, 0
-			}
-			term := struck(kills, innocent, ratio*pointing)
-			if pointing != 1 && x.Family <= collective {
-				plain := struck(kills, innocent, ratio)
-				term, named[r] = plain, named[r]+term-plain
-			}
-			scores[r] += term
-			score := scores[r]
-			if named[r] != 0 {
-				score += max(named[r], 0) + math.Log1p(math.Exp(-math.Abs(named[r]))) - math.Ln2
-			}
-			if score -= m.cost; mark.First && i == 0 && p.Class == nodePart {
-				score += fromTheFirst
-			}
-			if score > best.score {
+			tallies[r].spare(successes*sparedScores[r], mended)
+			tallies[r].strike(x, kills, innocent, ratio, pointing)
+			if score := tallies[r].total() + prior; score > best.score {
 				best.score, best.kills, best.onset, best.victims = score, kills, x.Serial, victims
 			}
 		}
 	}
 	return best
+}
+
+// tally is a part's score at one kill rate.
+type tally struct {
+	score float64
+	// named is what the nodes that network errors name would add. On many fabrics they mean nothing.
+	named float64
+}
+
+// spare adds successes, unless a repair explains them better.
+func (t *tally) spare(successes, mended float64) {
+	if t.score += successes; t.score < mended {
+		*t = tally{score: mended}
+	}
+}
+
+func (t *tally) strike(x *failure, kills, innocent, ratio, pointing float64) {
+	term := struck(kills, innocent, ratio*pointing)
+	if pointing != 1 && x.Family <= collective {
+		plain := struck(kills, innocent, ratio)
+		term, t.named = plain, t.named+term-plain
+	}
+	t.score += term
+}
+
+// total gives even odds that the named nodes mean something.
+func (t *tally) total() float64 {
+	if t.named == 0 {
+		return t.score
+	}
+	return t.score + max(t.named, 0) + math.Log1p(math.Exp(-math.Abs(t.named))) - math.Ln2
 }
 
 // struck is the score of a failure that a fault makes so many times as likely as its innocent chance.

@@ -25,7 +25,7 @@ func loopbackPeerUID(server, client netip.AddrPort) (uint32, error) {
 	is := func(a netip.AddrPort, ip net.IP, port uint64) bool {
 		return port == uint64(a.Port()) && ip.Equal(a.Addr().AsSlice())
 	}
-	for _, table := range []func() (procfs.NetTCP, error){proc.NetTCP, proc.NetTCP6} {
+	for _, table := range []func() (procfs.NetTCP, error){proc.NetTCP, proc.NetTCP6} { //nolint:staticcheck // netlink would need a library of its own for this one look-up
 		sockets, _ := table() // a kernel may lack either
 		for _, s := range sockets {
 			// Only an established socket counts: one that is closing is listed as root's.

@@ -96,9 +96,11 @@ func (s *Service) addTask(ctx context.Context, tx *store.Tx, mail model.Mail, ar
 		earlier, err := tx.Mail(ctx, mail.Key)
 		if err != nil {
 			return mail, err
-		} else if earlier.Key == "" {
+		}
+		if earlier.Key == "" {
 			break
-		} else if earlier.Status == model.MailQueued && earlier.Attempts == 0 {
+		}
+		if earlier.Status == model.MailQueued && earlier.Attempts == 0 {
 			mail = earlier
 			break
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +56,7 @@ func (g *generator) fill(v reflect.Value, name string) {
 			g.fill(v.Index(v.Len()-1), name)
 		}
 	case v.Kind() == reflect.String:
-		words := append(g.words[name], g.words[v.Type().Name()]...)
+		words := slices.Concat(g.words[name], g.words[v.Type().Name()])
 		if len(words) == 0 || g.next() > 240 && v.Type() == reflect.TypeFor[string]() {
 			words = []string{"", "a", "0", "-1", "7.5G", "\x1b[2J\xff", g.text}
 		}

@@ -45,14 +45,7 @@ func (p *Pipeline) storeReads(ctx context.Context, tx *store.Tx, finished []fini
 			continue
 		}
 		judgements = append(judgements, judgeWork(a.ID, a.End, tx.Now(), read.work.Backfill))
-		if entries[i].Verdict != nil && keepsEarlier(earlier[a.ID], &read.output) {
-			continue
-		}
-		read.output.Ambiguous = nil // another job's paths have no place in this one's record
-		if followed := earlier[a.ID]; followed != nil {
-			read.output.Rhythm = followed.Rhythm
-		}
-		if err := tx.PutOutput(ctx, a.ID, &read.output); err != nil {
+		if err := replaceOutput(ctx, tx, &entries[i], earlier[a.ID], &read.output); err != nil {
 			return err
 		}
 	}
@@ -68,6 +61,17 @@ func (p *Pipeline) storeReads(ctx context.Context, tx *store.Tx, finished []fini
 		return err
 	}
 	return tx.Enqueue(ctx, store.TaskJudge, judgements...)
+}
+
+func replaceOutput(ctx context.Context, tx *store.Tx, entry *store.Entry, earlier, now *model.Output) error {
+	if entry.Verdict != nil && keepsEarlier(earlier, now) {
+		return nil
+	}
+	now.Ambiguous = nil // another job's paths have no place in this one's record
+	if earlier != nil {
+		now.Rhythm = earlier.Rhythm
+	}
+	return tx.PutOutput(ctx, entry.Attempt.ID, now)
 }
 
 // keepsEarlier reports whether what was read before is to stand, since the files are gone or

@@ -63,8 +63,8 @@ func unjudged(entry *store.Entry, item *model.SetAside, backfill bool) store.Jud
 	if entry.Verdict != nil {
 		j.Verdict, j.Symptom = *entry.Verdict, entry.Symptom
 	}
-	others := slices.DeleteFunc(slices.Clone(j.Verdict.Unchecked), func(u model.Unchecked) bool { return u.Source == model.SourceInquest })
-	j.Verdict.Unchecked = append(others, item.Unchecked())
+	j.Verdict.Unchecked = slices.DeleteFunc(slices.Clone(j.Verdict.Unchecked), func(u model.Unchecked) bool { return u.Source == model.SourceInquest })
+	j.Verdict.Unchecked = append(j.Verdict.Unchecked, item.Unchecked())
 	return j
 }
 

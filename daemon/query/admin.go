@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"inquest/daemon/access"
 	"inquest/correlate/incident"
+	"inquest/daemon/access"
 	"inquest/internal/model"
 	"inquest/internal/safetext"
 	"inquest/internal/store"

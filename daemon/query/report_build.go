@@ -40,7 +40,7 @@ func (s *reportSums) addCluster(facts *reportFacts) {
 			if !s.scope.covers(group.Account, group.Partition) {
 				continue
 			}
-			if period.Figures.add(group, usage); i > 0 {
+			if period.add(group, usage); i > 0 {
 				whole.Add(group, *usage)
 			}
 		}

@@ -54,7 +54,7 @@ func (t *Figures) add(g store.Group, u *store.Usage) {
 func (t *Figures) finish() {
 	t.Rate = reliability.Rate(t.Interruptions, t.NodeDays/1000)
 	t.NodeHours, t.NodeDays = rounded(t.NodeHours), rounded(t.NodeDays)
-	t.Loss.round()
+	t.round()
 	t.System.round()
 }
 

@@ -112,11 +112,12 @@ func (s *Service) verdictsOf(ctx context.Context, rows []row) ([]model.Verdict, 
 	verdicts := make([]model.Verdict, len(rows))
 	unjudged, waiting := map[*store.Cluster][]int{}, map[*store.Cluster][]int{}
 	for i := range rows {
-		if rows[i].Verdict != nil {
+		switch {
+		case rows[i].Verdict != nil:
 			verdicts[i] = *rows[i].Verdict
-		} else if rows[i].waits != nil {
+		case rows[i].waits != nil:
 			waiting[rows[i].cluster] = append(waiting[rows[i].cluster], i)
-		} else {
+		default:
 			unjudged[rows[i].cluster] = append(unjudged[rows[i].cluster], i)
 		}
 	}

@@ -77,11 +77,12 @@ func (c *Cluster) addWorkload(w workload) {
 		for broken, bug := c.chance(w.broken), c.pick(w.mistakes); ; broken = c.chance(.4) {
 			for range copies {
 				ending := succeeds
-				if broken && c.chance(.9) {
+				switch {
+				case broken && c.chance(.9):
 					ending = bug
-				} else if c.chance(.04) {
+				case c.chance(.04):
 					ending = c.pick(w.mistakes)
-				} else if program.size > 1 && c.chance(.004) {
+				case program.size > 1 && c.chance(.004):
 					ending = cutOff
 				}
 				c.submit(at, program, ending)

@@ -15,7 +15,7 @@ func TestBadItemsAreSetAsideAndTheRestDoneInOrder(t *testing.T) {
 	causes := map[int]error{}
 	err := isolate.Run([]int{1, 2, 3, 4, 5, 6, 7}, func(part []int) error {
 		if slices.Contains(part, 3) {
-			_ = part[len(part)]
+			_ = part[100]
 		}
 		if slices.Contains(part, 7) {
 			return fmt.Errorf("too large: %w", isolate.ErrItem)

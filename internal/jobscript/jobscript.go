@@ -90,7 +90,7 @@ func (s *shell) redirect(redirects []*syntax.Redirect) {
 	joined := slices.ContainsFunc(redirects, func(r *syntax.Redirect) bool { return r.Op == syntax.DplOut && descriptor(r) == "2" })
 	for _, r := range redirects {
 		both := r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut && r.N == nil && strings.Trim(r.Word.Lit(), "0123456789-") != ""
-		if !both && r.Op != syntax.RdrOut && r.Op != syntax.AppOut && r.Op != syntax.ClbOut {
+		if !both && r.Op != syntax.RdrOut && r.Op != syntax.AppOut && r.Op != syntax.RdrClob {
 			continue
 		}
 		file, known := s.resolve(r.Word)

@@ -72,10 +72,10 @@ type PortCounts struct {
 }
 
 // CounterReading is the counters of the ports of the last survey. A port that
-// is in neither map either has no errors or, unless Complete, was passed over.
+// is in neither map either has no errors or, unless Complete, was passed over. It is never stored.
 type CounterReading struct {
-	Ports    map[FabricPort]PortCounts
-	Unread   map[FabricPort]bool
+	Ports    map[FabricPort]PortCounts `json:"-"`
+	Unread   map[FabricPort]bool       `json:"-"`
 	Complete bool
 }
 

@@ -38,9 +38,9 @@ func dropImplausibleTimes(v reflect.Value) {
 			dropImplausibleTimes(v.Index(i))
 		}
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
-				dropImplausibleTimes(v.Field(i))
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				dropImplausibleTimes(field)
 			}
 		}
 	}

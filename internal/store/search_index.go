@@ -111,17 +111,16 @@ func (v *View) eachPeriod(ctx context.Context, f Filter, after Position, visit f
 
 // minutesWith returns the newest hours that have minutes with all of the values, and those minutes as bits.
 func (v *View) minutesWith(ctx context.Context, values []int64, since, until int64) ([]hourValue, error) {
-	var joins string
-	var minutes []string
+	var joins, minutes []string
 	for i := range values {
 		x := string(rune('a' + i))
-		joins += v.store.engine.dialect().orderedJoin + " search_values " + x + " ON " + x + ".cluster = h.cluster AND " + x + ".hour = h.hour AND " + x + ".value = ?"
+		joins = append(joins, v.store.engine.dialect().orderedJoin+" search_values "+x+" ON "+x+".cluster = h.cluster AND "+x+".hour = h.hour AND "+x+".value = ?")
 		minutes = append(minutes, x+".minutes")
 	}
 	return collect(ctx, v.session, func(rows *sql.Rows) (h hourValue, err error) {
 		err = rows.Scan(&h.hour, &h.value)
 		return h, err
-	}, "SELECT h.hour, "+strings.Join(minutes, " & ")+" FROM search_hours h"+joins+" WHERE h.cluster = ? AND h.hour BETWEEN ? AND ? ORDER BY h.hour DESC LIMIT ?",
+	}, "SELECT h.hour, "+strings.Join(minutes, " & ")+" FROM search_hours h"+strings.Join(joins, "")+" WHERE h.cluster = ? AND h.hour BETWEEN ? AND ? ORDER BY h.hour DESC LIMIT ?",
 		append(appendValues(nil, values), v.key, since, until, hoursPerQuery)...)
 }
 

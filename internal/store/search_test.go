@@ -12,6 +12,11 @@ import (
 	"inquest/internal/store/storetest"
 )
 
+func passes(a *model.Attempt, f *store.Filter) bool {
+	return (f.Account == "" || a.Account == f.Account) && (f.Name == "" || a.Name == f.Name && a.State == f.State) &&
+		(f.Partition == "" || a.Partition == f.Partition && !a.End.Before(f.Since) && a.End.Before(f.Until))
+}
+
 // expectListsAgree pages through filtered lists, and compares each with the whole list, filtered here.
 func expectListsAgree(t *testing.T, c *store.Cluster) {
 	t.Helper()
@@ -24,10 +29,8 @@ func expectListsAgree(t *testing.T, c *store.Cluster) {
 		} {
 			var want, got []model.AttemptID
 			for _, e := range all {
-				b := &e.Attempt
-				if (f.Account == "" || b.Account == f.Account) && (f.Name == "" || b.Name == f.Name && b.State == f.State) &&
-					(f.Partition == "" || b.Partition == f.Partition && !b.End.Before(f.Since) && b.End.Before(f.Until)) {
-					want = append(want, b.ID)
+				if passes(&e.Attempt, &f) {
+					want = append(want, e.Attempt.ID)
 				}
 			}
 			f.All = true

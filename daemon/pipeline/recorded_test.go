@@ -1,4 +1,4 @@
-package verdict_test
+package pipeline_test
 
 import (
 	"bytes"
@@ -7,29 +7,24 @@ import (
 	"strings"
 	"testing"
 
+	"inquest/collectors/slurm"
 	"inquest/collectors/slurm/parse"
 	"inquest/collectors/slurm/record"
 	"inquest/correlate/verdict"
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
 	"inquest/internal/scan"
+	"inquest/internal/store/storetest"
 )
 
 // testdata/lab is what Slurm 22.05 recorded of the lab's scenarios. Requeued
 // jobs have no output there: their next attempt truncated it.
 const lab = "testdata/lab/"
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func readTable(t *testing.T, name, separator string) (titles []string, rows [][]string) {
 	t.Helper()
 	text, err := os.ReadFile(lab + name)
-	must(t, err)
+	storetest.Must(t, err)
 	for line := range strings.Lines(string(text)) {
 		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), separator))
 	}
@@ -47,10 +42,10 @@ func labAttempts(t *testing.T) (attempts []model.Attempt) {
 	}}
 	for _, fields := range rows {
 		var row parse.JobRow
-		must(t, table.Read(&row, fields))
-		must(t, jobs.Add(&row))
+		storetest.Must(t, table.Read(&row, fields))
+		storetest.Must(t, jobs.Add(&row))
 	}
-	must(t, jobs.Close())
+	storetest.Must(t, jobs.Close())
 	return attempts
 }
 
@@ -60,7 +55,7 @@ func labEvents(t *testing.T) (events []model.NodeEvent) {
 	table := parse.NewEventTable(titles, parse.Clock{})
 	for _, fields := range rows {
 		row, err := table.Read(fields)
-		must(t, err)
+		storetest.Must(t, err)
 		if event, ok := row.NodeEvent(); ok {
 			events = append(events, event)
 		}
@@ -86,8 +81,8 @@ func labCase(job string, attempts []model.Attempt, events []model.NodeEvent) *ve
 
 func TestLabScenarios(t *testing.T) {
 	rules, err := scan.Load("")
-	must(t, err)
-	j := verdict.Judge{Rules: rules, Dialect: dialect{}}
+	storetest.Must(t, err)
+	j := verdict.Judge{Rules: rules, Dialect: slurm.Dialect{}}
 	attempts, events := labAttempts(t), labEvents(t)
 	onlyOutputTells := []string{"exit-1", "python-traceback", "segfault", "missing-executable-srun", "output-pattern"}
 
@@ -104,7 +99,7 @@ func TestLabScenarios(t *testing.T) {
 				blame = model.BlameUnknown
 			}
 			if !slices.Contains(causes, string(v.Cause)) || v.Blame != blame || v.Suspects != suspect {
-				t.Errorf("%s, %s: got %s %s %q, want %v %q\n%s", scenario, how, v.Cause, v.Blame, v.Suspects, causes, suspect, textOf(v))
+				t.Errorf("%s, %s: got %s %s %q, want %v %q\n%+v", scenario, how, v.Cause, v.Blame, v.Suspects, causes, suspect, v)
 			}
 		}
 
@@ -115,7 +110,7 @@ func TestLabScenarios(t *testing.T) {
 		}
 		if text, err := os.ReadFile(lab + strings.Split(job, "+")[0] + ".out"); err == nil {
 			file, err := rules.Scan(bytes.NewReader(text), scan.Options{Path: job + ".out"})
-			must(t, err)
+			storetest.Must(t, err)
 			c.Output = &model.Output{Files: []model.OutputFile{file}}
 			check("with output", causes)
 		}
