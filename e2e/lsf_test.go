@@ -100,11 +100,14 @@ func TestLSFLogsRotateUnderTheDaemon(t *testing.T) {
 		}
 	}
 	awaitAll()
-	site.Write(filepath.Join(site.LogDir, "lsb.acct"), records(2))
-	awaitAll()
 	if strings.Contains(daemon.Log(), "skipped a record") {
 		t.Errorf("a record was taken for damaged:\n%s", daemon.Log())
 	}
+
+	// Nothing shows what a file held just before it was overwritten.
+	site.Write(filepath.Join(site.LogDir, "lsb.acct"), records(2))
+	awaitAll()
+	rig.Eventually(t, "an alert about the gap", func() error { return expect(daemon.Inquest("alerts"), "missing or unreadable records") })
 }
 
 func TestLSFClusterAsASlurmOne(t *testing.T) {

@@ -56,6 +56,8 @@ type fault struct {
 	Others struct{ Jobs, Failed uint32 }
 
 	Losses []loss
+	// Unchecked is how many of its nodes may return before it is worth counting those that are still out.
+	Unchecked int
 	// Signals are about the part itself, and Details about a part of it.
 	Signals, Details []model.Signal
 }

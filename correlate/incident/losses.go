@@ -166,6 +166,10 @@ func (d *Detector) nodeReturned(event *model.NodeEvent) {
 	}
 	n.Lost = false
 	for _, f := range d.faultsOn([]nodeID{id}) {
+		if f.Unchecked > 0 {
+			f.Unchecked--
+			continue
+		}
 		// A lemon passes every check, so only jobs can clear it.
 		if (f.swept() || len(f.Signals) > 0 && len(f.Nodes) == 1) && !f.watched() && d.returned(f) {
 			d.resolve(f, "its nodes are back in service")
@@ -175,7 +179,9 @@ func (d *Detector) nodeReturned(event *model.NodeEvent) {
 
 // returned reports whether most of the nodes that a fault took out are back.
 func (d *Detector) returned(f *fault) bool {
-	return len(f.Losses) > 0 && 4*count(f.Losses, func(l loss) bool { return d.Nodes[l.Node].Lost }) <= len(f.Losses)
+	tooMany := count(f.Losses, func(l loss) bool { return d.Nodes[l.Node].Lost }) - len(f.Losses)/4
+	f.Unchecked = tooMany / widestLeaf
+	return len(f.Losses) > 0 && tooMany <= 0
 }
 
 // parity returns "even" or "odd" if some nodes are every second one of their names, and otherwise "".
