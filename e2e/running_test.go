@@ -16,6 +16,9 @@ import (
 func TestAnIncidentOpensWhileItsVictimsStillHang(t *testing.T) {
 	t.Parallel()
 	lab := rig.StartLab(t)
+	// Three failures convict a switch only if they are of three accounts, and the site's history shows how rare they are.
+	lab.FillAccounting(3000)
+	lab.MustRun("sh", "-ec", "sacctmgr -i add account chemistry; sacctmgr -i add user carol account=chemistry; sacctmgr -i modify user carol set DefaultAccount=chemistry")
 	daemon := lab.Serve()
 	const undeliverable = "MPIDI_OFI_handle_cq_error(1062): OFI poll failed " +
 		"(ofi_events.c:1064:MPIDI_OFI_handle_cq_error:Input/output error - UNDELIVERABLE)"

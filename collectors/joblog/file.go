@@ -37,7 +37,8 @@ func (t *task) read(target *target, rules Rules, zone *time.Location) fileResult
 	}
 
 	modified, end := info.ModTime(), info.Size()
-	if !model.Plausible(modified) { // its owner can set any time
+	// Its owner can set any time, which many filesystems cut down to the 25th century.
+	if !model.Plausible(modified) || modified.After(time.Now().AddDate(1, 0, 0)) {
 		modified = cmp.Or(target.Earliest, time.Now())
 	}
 	if t.Following {

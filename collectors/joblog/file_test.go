@@ -80,6 +80,12 @@ func TestARequeueThatAppendsWithoutAMark(t *testing.T) {
 	}
 }
 
+func TestAFileDatedInAnotherCenturyIsStillRead(t *testing.T) {
+	const twoCenturies = 200 * 365 * 24 * 60
+	path := write(t, t.TempDir()+"/job.out", os.O_TRUNC, twoCenturies, "error from first\n")
+	expect(t, direct(t, failed(4117, 0, path)), "said:first")
+}
+
 func TestARerunThatWritesTheSameAgain(t *testing.T) {
 	pool, path := inProcess(t), filepath.Join(t.TempDir(), "job.out")
 	for _, start := range []int{0, 20} {
