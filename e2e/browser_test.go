@@ -102,7 +102,8 @@ const brokenWord = `(() => {
 				const range = new Range();
 				range.setStart(text, word.index);
 				range.setEnd(text, word.index + word[0].length);
-				if (range.getClientRects().length > 1) return word[0];
+				// An ellipsis splits a word into two boxes on one line.
+				if (new Set([...range.getClientRects()].map(box => box.top)).size > 1) return word[0];
 			}
 		}
 	}

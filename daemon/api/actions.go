@@ -13,6 +13,9 @@ func (a *API) actionRoutes() []Route {
 		route(a, http.MethodGet, Prefix+"/actions", a.listActions),
 		route(a, http.MethodGet, Prefix+"/actions/state", a.listActionStates),
 		route(a, http.MethodPost, Prefix+"/actions/reset", func(r *request) (model.DrainState, error) {
+			if err := r.noBody(); err != nil {
+				return model.DrainState{}, err
+			}
 			return a.Service.ResetDrains(r.Context(), r.Get("cluster"))
 		}),
 		route(a, http.MethodGet, Prefix+"/incidents/{id}/notices", a.listNotices),

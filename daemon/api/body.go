@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 
 	"inquest/daemon/access"
 	"inquest/daemon/query"
@@ -34,6 +35,14 @@ func bodyOf[T any](r *request) (body T, err error) {
 		err = query.Refuse(query.Invalid, "the request's body: %v", err)
 	}
 	return body, err
+}
+
+// noBody refuses a body on a route that would ignore it, and so do more than the caller meant.
+func (r *request) noBody() error {
+	if text, _ := io.ReadAll(io.LimitReader(r.Body, 8)); !slices.Contains([]string{"", "{}", "null"}, string(bytes.TrimSpace(text))) {
+		return query.Refuse(query.Invalid, "this route takes its parameters in the URL, and no body")
+	}
+	return nil
 }
 
 // checkSize walks the first JSON value of text, and stops at the first limit that it passes.

@@ -66,7 +66,7 @@ func (a *API) getJob(r *request) (page query.Page[model.Verdict], err error) {
 
 func (a *API) rescan(r *request) (query.Rescanned, error) {
 	filter, after := r.Filter(), r.Get("after")
-	if err := r.OnlyFilters("after"); err != nil {
+	if err := cmp.Or(r.OnlyFilters("after"), r.noBody()); err != nil {
 		return query.Rescanned{}, err
 	}
 	return a.Service.Rescan(r.Context(), r.Get("cluster"), filter, after)

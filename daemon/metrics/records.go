@@ -41,7 +41,7 @@ type recordGauges struct {
 
 func (r *Records) gauges() *recordGauges {
 	g := &recordGauges{vectors: vectors{cluster: r.Cluster.Name()}}
-	g.rate = g.gauge("inquest_interruptions_per_1000_node_days", "Running jobs that the system failed in the last 30 days, with the 95% interval.", "estimate")
+	g.rate = g.gauge("inquest_interruption_rate", "Running jobs that the system failed for each 1,000 node-days of the last 30 days, with the 95% interval.", "estimate")
 	g.mtbf = g.gauge("inquest_mtbf_seconds", "Run time for each interruption in the last 30 days, by the most nodes of a job's size class.", "max_nodes", "estimate")
 	g.availability = g.gauge("inquest_node_time_ratio", "Share of the nodes' time in the last 30 days: in-service, planned or unplanned.", "state")
 	g.response = g.gauge("inquest_fault_response_seconds", "Median time from a fault to its detection, drain or repair in the last 30 days.", "step")

@@ -46,6 +46,7 @@ func (p *Pipeline) storeFacts(ctx context.Context, source string, facts model.Fa
 	p.ingesting.Lock()
 	defer p.ingesting.Unlock()
 	var result Ingested
+	var nodesChanged bool
 	facts.Skipped = nil
 	// What is remembered of the last snapshots holds only if their transaction commits.
 	last := p.last
@@ -61,14 +62,14 @@ func (p *Pipeline) storeFacts(ctx context.Context, source string, facts model.Fa
 				return err
 			}
 		}
-		result, p.last = b.result, b.last
+		result, p.last, nodesChanged = b.result, b.last, b.nodesChanged
 		result.Skipped = facts.Skipped
 		return nil
 	})
 	if err != nil {
 		result, p.last = Ingested{}, snapshots{}
 	}
-	if facts.Topology != nil {
+	if facts.Topology != nil || nodesChanged {
 		p.inventory.stale.Store(true)
 	}
 	return result, err
@@ -89,6 +90,8 @@ type batch struct {
 	facts  *model.Facts
 	last   snapshots
 	result Ingested
+
+	nodesChanged bool
 }
 
 func cursorName(source string) string { return "cursor/" + source }

@@ -56,7 +56,7 @@ func (b *batch) putNodes(ctx context.Context) error {
 			moved = append(moved, model.Node{Name: name, Availability: model.NodeInService})
 		}
 	}
-	b.last.nodes = present
+	b.last.nodes, b.nodesChanged = present, len(changed) > 0
 	if err := b.tx.PutNodes(ctx, changed); err != nil {
 		return err
 	}

@@ -14,14 +14,14 @@ func reliability() *dashboard.DashboardBuilder {
 		return `max by (cluster) (inquest_fault_response_seconds{step="` + step + `"})`
 	}
 	return board("inquest-reliability", "inquest: reliability",
-		of("Interruptions per 1,000 node-days", `max by (cluster) (inquest_interruptions_per_1000_node_days{estimate="value"})`, "{{cluster}}", "").figure().Decimals(1).NoValue("Too few"),
+		of("Interruptions per 1,000 node-days", `max by (cluster) (inquest_interruption_rate{estimate="value"})`, "{{cluster}}", "").figure().Decimals(1).NoValue("Too few"),
 		of("Node time in service", `max by (cluster) (inquest_node_time_ratio{state="in-service"})`, "{{cluster}}", "percentunit").figure().Decimals(2),
 		of("Time to detect a fault", response("detection"), "{{cluster}}", "s").figure(),
 		of("Time to drain", response("drain"), "{{cluster}}", "s").figure(),
 		of("Time to repair", response("repair"), "{{cluster}}", "s").figure(),
 		of("History that jobs cover", `max by (cluster) (inquest_history_coverage_ratio{source="accounting"})`, "{{cluster}}", "percentunit").figure(),
 
-		of("Interruptions per 1,000 node-days, with the 95% interval", "max by (cluster, estimate) (inquest_interruptions_per_1000_node_days{})", "{{cluster}} {{estimate}}", "").graph(),
+		of("Interruptions per 1,000 node-days, with the 95% interval", "max by (cluster, estimate) (inquest_interruption_rate{})", "{{cluster}} {{estimate}}", "").graph(),
 		of("Time between failures, by job size", `sort_desc(max by (cluster, max_nodes) (inquest_mtbf_seconds{estimate="value"}))`, "{{cluster}}: up to {{max_nodes}} nodes", "s").ranking(),
 		of("Node time out of service", `max by (cluster, state) (inquest_node_time_ratio{state!="in-service"})`, "{{cluster}} {{state}}", "percentunit").graph(),
 		of("Median time from a fault to each step", "max by (cluster, step) (inquest_fault_response_seconds{})", "{{cluster}} {{step}}", "s").graph(),

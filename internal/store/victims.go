@@ -54,12 +54,12 @@ func (tx *Tx) sumVictims(ctx context.Context, incident *model.Incident, users in
 	_, err := first(ctx, tx.session, func(rows *sql.Rows) (struct{}, error) {
 		return struct{}{}, rows.Scan(&incident.JobCount, &incident.UserCount, &unnamed, &incident.NodeHoursLost, &incident.GPUHoursLost)
 	}, "SELECT COUNT(*), COUNT(DISTINCT NULLIF(x.user_name, '')), COUNT(*) - COUNT(NULLIF(x.user_name, '')),"+
-		" COALESCE(SUM(x.node_hours), 0), COALESCE(SUM(x.gpu_hours), 0)"+tx.fromVictims()+notOverruled, tx.key, incident.ID)
+		" COALESCE(SUM(FLOOR(x.node_hours * 3600 + 0.5)), 0), COALESCE(SUM(FLOOR(x.gpu_hours * 3600 + 0.5)), 0)"+tx.fromVictims()+notOverruled, tx.key, incident.ID)
 	if unnamed > 0 {
 		incident.UserCount = max(incident.UserCount, min(users, incident.UserCount+unnamed), 1)
 	}
-	// Rounding hides the order in which a database adds.
-	incident.NodeHoursLost, incident.GPUHoursLost = math.Round(incident.NodeHoursLost*1e3)/1e3, math.Round(incident.GPUHoursLost*1e3)/1e3
+	// Whole seconds give the same sum in whichever order a database adds them.
+	incident.NodeHoursLost, incident.GPUHoursLost = math.Round(incident.NodeHoursLost/3.6)/1e3, math.Round(incident.GPUHoursLost/3.6)/1e3
 	return err
 }
 
