@@ -57,7 +57,8 @@ type state struct {
 	Started    bool
 	NextTidy   int64
 
-	Last serial
+	// Last is the latest job, and Learnt the latest failure in the usual rates.
+	Last, Learnt serial
 	// Batches and FailedBatches count those of the whole site.
 	Batches, FailedBatches float64
 	Failures               []entry

@@ -27,7 +27,7 @@ type failure struct {
 	Named nodeID
 	Keys  [levels]key
 
-	Program, User, Account, Partition key
+	Program, User, Account, Name, Partition key
 	// Witness is its account or, where nearly everyone has the same, its user.
 	Witness key
 	// PartitionJobs and Controls are its partition's Jobs and its program's Controls before it.
@@ -72,7 +72,7 @@ type entry struct {
 	Serial serial
 	Owner  faultKey
 	Sequel sequel
-	// Weight is what it has added to the usual rates, in hundredths.
+	// Weight is what it adds to the usual rates, in hundredths.
 	Weight  uint8
 	Failure *failure
 }

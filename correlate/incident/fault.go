@@ -195,20 +195,6 @@ func (d *Detector) give(e *entry, to faultKey) {
 	}
 }
 
-// unlearn takes a victim out of the usual rates, so that a fault does not excuse the next.
-func (d *Detector) unlearn(e *entry) {
-	x, weight := e.Failure, float32(e.Weight)/100
-	if e.Weight = 0; weight == 0 {
-		return
-	}
-	for _, k := range []key{x.Program, x.User, x.Account, x.Partition, siteKey} {
-		endings := &d.Groups.edit(k, d.Now).Endings
-		endings[x.Family] = max(endings[x.Family]-weight, 0)
-	}
-	s := d.Symptoms.edit(x.symptom(), d.Now)
-	s.Count = max(s.Count-weight, 0)
-}
-
 // claim goes through the failures since a fault's onset afresh, and takes those that it explains best.
 func (d *Detector) claim(f *fault) {
 	for _, x := range slices.Clone(f.Victims) {

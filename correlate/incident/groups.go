@@ -195,8 +195,7 @@ func (e *episode) matches(x *failure, at level) bool {
 	return e.Keys[at] == x.Keys[at]
 }
 
-// fail records a failure. It adds weight to the usual rates, and returns the
-// program's previous such failure if that ran on other nodes.
+// fail records a failure, and returns the program's previous such failure if that ran on other nodes.
 func (all *groups) fail(x *failure, weight float32) (elsewhere serial) {
 	all[byProgram].Submit = x.ID.Submit
 	for kind, g := range all {
@@ -204,9 +203,6 @@ func (all *groups) fail(x *failure, weight float32) (elsewhere serial) {
 			g.Failed++
 		}
 		g.Trials += weight
-		if g.Endings[x.Family] += weight; x.Family.exited() && x.Family != unread {
-			g.Endings[unread] += weight
-		}
 		if groupKind(kind) >= byPartition || x.Family >= stopped {
 			continue
 		}
@@ -229,4 +225,41 @@ func (all *groups) fail(x *failure, weight float32) (elsewhere serial) {
 		g.Episodes = latest(append(episodes, next), keptEpisodes)
 	}
 	return elsewhere
+}
+
+// learnRates adds to the usual rates the failures that no fault has claimed in time.
+// Were they added at once, a fault would teach a small group that its failures are usual.
+func (d *Detector) learnRates() {
+	for _, e := range d.since(d.Learnt + 1) {
+		if d.Now-e.Failure.At < probation {
+			break
+		}
+		d.addToRates(e.Failure, float32(e.Weight)/100)
+		d.Learnt = e.Serial
+	}
+}
+
+// unlearn takes a fault's victim out of the usual rates.
+func (d *Detector) unlearn(e *entry) {
+	weight := float32(e.Weight) / 100
+	if e.Weight = 0; weight == 0 {
+		return
+	}
+	if e.Serial <= d.Learnt {
+		d.addToRates(e.Failure, -weight)
+	}
+	s := d.Symptoms.edit(e.Failure.symptom(), d.Now)
+	s.Count = max(s.Count-weight, 0)
+}
+
+func (d *Detector) addToRates(x *failure, weight float32) {
+	if weight == 0 {
+		return
+	}
+	for _, k := range [...]key{x.Program, x.User, x.Account, x.Name, x.Partition, siteKey} {
+		endings := &d.Groups.edit(k, d.Now).Endings
+		if endings[x.Family] = max(endings[x.Family]+weight, 0); x.Family.exited() && x.Family != unread {
+			endings[unread] = max(endings[unread]+weight, 0)
+		}
+	}
 }

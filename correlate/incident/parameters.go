@@ -46,6 +46,7 @@ const (
 	common      = .01      // the chance from which a symptom is one of the common mistakes
 	priorTrials = 30       // the batches that it takes for a group's own rates to outweigh the site's
 	halfLife    = 7 * day  // of those rates
+	probation   = hour     // how long a failure stays out of them, so that a fault may claim it first
 	repeat      = .75      // the chance from which a failure only repeats an earlier one
 	leastRepeat = .06      // the least chance that a program fails again on the same nodes, however many such successes there are
 	sporadic    = .25      // the share of failures that strike one job of a batch and spare the rest
