@@ -105,7 +105,7 @@ func (j *Job) Attempt(cluster string) model.Attempt {
 		attempt.Comment, attempt.AdminComment = keptComment(j.Comment), keptComment(j.AdminComment)
 		attempt.SubmitLine = safetext.Redact(validText(j.Launch.SubmitLine))
 	}
-	attempt.Submission = j.Launch.submissionHash()
+	attempt.Submission = j.Launch.submissionHash(j.Name)
 	attempt.Logs = j.logs(&attempt)
 	return attempt
 }

@@ -33,14 +33,9 @@ func ResubmissionOf(a *model.Attempt) (Resubmission, error) {
 	case safetext.Printable(a.SubmitLine+a.WorkDir) != a.SubmitLine+a.WorkDir:
 		return r, errors.New("its submit line or directory has line breaks or control characters")
 	}
-	// The line has lost its quoting, but the record tells which blanks are within the name or the directory.
-	const blank = "\x00"
 	line, wrap, wrapped := strings.Cut(a.SubmitLine, " --wrap")
-	for _, known := range []string{a.WorkDir, a.Name} {
-		line = strings.ReplaceAll(line, known, strings.ReplaceAll(known, " ", blank))
-	}
 	moved := false
-	rest := eachOption(strings.Fields(line)[1:], func(option, value string, words []string) {
+	rest := eachOption(argumentsOf(line, a.WorkDir, a.Name), func(option, value string, words []string) {
 		switch {
 		case option == "-a" || abbreviates(option, "--array"):
 			if _, limit, limited := strings.Cut(value, "%"); limited {
@@ -53,9 +48,6 @@ func ResubmissionOf(a *model.Attempt) (Resubmission, error) {
 		}
 	})
 	r.Args = append(r.Args, rest...)
-	for i := range r.Args {
-		r.Args[i] = strings.ReplaceAll(r.Args[i], blank, " ")
-	}
 	switch {
 	case wrapped && (len(rest) > 0 || len(wrap) < 2 || slices.ContainsFunc(strings.Fields(wrap[1:]), mayBeOption)):
 		return r, errors.New("the record does not show where the command of its --wrap ends")
@@ -67,6 +59,21 @@ func ResubmissionOf(a *model.Attempt) (Resubmission, error) {
 		return r, errors.New("it used --chdir, so the directory of its script is not recorded")
 	}
 	return r, nil
+}
+
+// argumentsOf splits a submit line. It has lost its quoting, but the record
+// tells which blanks are within known values, such as the job's name.
+func argumentsOf(line string, known ...string) []string {
+	const blank = "\x00"
+	_, line, _ = strings.Cut(line, " ")
+	for _, value := range known {
+		line = strings.ReplaceAll(line, value, strings.ReplaceAll(value, " ", blank))
+	}
+	words := strings.Fields(line)
+	for i := range words {
+		words[i] = strings.ReplaceAll(words[i], blank, " ")
+	}
+	return words
 }
 
 // eachOption hands visit each option with the words that spell it, and returns the words after the options.
@@ -108,7 +115,7 @@ const sbatchOptions = `account acctg array batch bb begin chdir cluster comment 
 	reboot requeue reservation resv segment signal sockets spread stepmgr switches test-only thread time tmp tres uid use-min verbose wait wckey`
 
 // submissionHash is the same for a job and for its rerun, which may choose other tasks and other nodes.
-func (l *Launch) submissionHash() uint32 {
+func (l *Launch) submissionHash(name string) uint32 {
 	if l.SubmitLine == "" {
 		return 0
 	}
@@ -118,8 +125,7 @@ func (l *Launch) submissionHash() uint32 {
 			text = append(append(text, ' '), word...)
 		}
 	}
-	_, args, _ := strings.Cut(l.SubmitLine, " ")
-	add(eachOption(strings.Fields(args), func(option, value string, _ []string) {
+	add(eachOption(argumentsOf(l.SubmitLine, l.WorkDir, name), func(option, value string, _ []string) {
 		switch option {
 		case "-a", "--array", "-x", "--exclude", "-w", "--nodelist", "-D", "--chdir":
 		default:
