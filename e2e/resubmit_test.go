@@ -44,18 +44,19 @@ func TestThePrintedScriptRerunsExactlyTheVictims(t *testing.T) {
 	submit := func(user, node, argument string, options ...string) string {
 		dir := lab.Home(user) + "/it's $(here)"
 		lab.As(user).WithInput(work).MustRun("sh", "-c", `mkdir -p "$1" && cat >"$1/work.sh"`, "sh", dir)
-		args := slices.Concat([]string{"env", "-C", dir, "sbatch", "--parsable", "--mem=50", "--time=5", "--job-name=two words", "--nodelist=" + node}, options)
+		args := slices.Concat([]string{"env", "-C", dir, "sbatch", "--parsable", "--mem=50", "--time=5", "--job-name=run of " + user, "--nodelist=" + node}, options)
 		return strings.TrimSpace(lab.As(user).MustRun(append(args, "work.sh", argument)...))
 	}
 	ran := func() []string {
 		lab.AwaitAccounting()
-		lines := lab.MustRun("sh", "-c", `for f in "$1"/home/*/ran; do cat "$f" && : >"$f"; done`, "sh", lab.Dir)
+		lines := lab.MustRun("sh", "-c", `for f in "$1"/home/*/ran; do [ ! -e "$f" ] || { cat "$f" && : >"$f"; }; done`, "sh", lab.Dir)
 		return slices.Sorted(slices.Values(strings.Split(strings.TrimSpace(strings.ReplaceAll(lines, " \n", "\n")), "\n")))
 	}
 
 	// The controller forgets these.
 	array := submit("alice", "n07", "sweep", "--array=1-3,7")
 	old, redone := submit("bob", "n07", "old;x"), submit("bob", "n07", "redone")
+	ran()
 	for _, user := range []string{"alice", "bob", "carol"} {
 		for _, node := range []string{"n05", "n06", "n08"} {
 			submit(user, node, "fine")

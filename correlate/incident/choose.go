@@ -156,22 +156,41 @@ func (d *Detector) controlled(found finding) bool {
 	}}).score >= opens/2
 }
 
-// elsewhere returns how often each symptom has struck a partition's other nodes since a finding's onset.
+// elsewhere returns how often each symptom has struck a partition's other nodes since a finding's
+// onset. Where those fail far more often than the site is known to, every mistake is that much likelier.
 func (d *Detector) elsewhere(found finding) func(*failure) float64 {
-	type cell struct{ partition, symptom key }
-	struck, before := map[cell]float64{}, map[key]uint32{}
+	type record struct {
+		before, here uint32 // the partition's jobs before the onset, and its failures on the part since
+		failed       float64
+		struck       map[key]float64
+	}
+	partitions := map[key]*record{}
 	for _, e := range d.since(found.onset) {
 		x := e.Failure
-		if _, seen := before[x.Partition]; !seen {
-			before[x.Partition] = x.PartitionJobs
+		if partitions[x.Partition] == nil {
+			partitions[x.Partition] = &record{before: x.PartitionJobs, struck: map[key]float64{}}
 		}
-		if f := d.fault(e.Owner); (f == nil || f.Kind == service) && d.reach(found.part, x.Nodes) == unreached {
-			struck[cell{x.Partition, x.symptom()}] += 1 - x.innocent()
+		r, f := partitions[x.Partition], d.fault(e.Owner)
+		if d.reach(found.part, x.Nodes) != unreached {
+			r.here++
+		} else if f == nil || f.Kind == service {
+			if r.struck[x.symptom()] += 1 - x.innocent(); x.Family < overrun {
+				r.failed += 1 - x.innocent()
+			}
 		}
 	}
+	site := d.Groups.get(siteKey)
 	return func(x *failure) float64 {
-		jobs := d.Groups.get(x.Partition).Jobs - before[x.Partition]
-		return max(struck[cell{x.Partition, x.symptom()}]-1, 0) / (float64(jobs) + priorTrials)
+		r := partitions[x.Partition]
+		if r == nil {
+			return 0
+		}
+		jobs := float64(d.Groups.get(x.Partition).Jobs - r.before)
+		chance := max(r.struck[x.symptom()]-1, 0) / (jobs + priorTrials)
+		if worse := (r.failed - 1) / max(jobs-float64(r.here), 1) / smoothed(float32(site.Failed), float32(site.Jobs)); worse > 1 && x.Family.ordinary() {
+			chance = max(chance, min(float64(x.Usual[x.level()])*worse, repeat))
+		}
+		return chance
 	}
 }
 

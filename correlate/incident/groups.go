@@ -128,22 +128,6 @@ func (all *groups) succeed(nodes []nodeID, submit, start int64) (newBatch bool) 
 	return newBatch
 }
 
-// usual returns the site's rate of a family, and by how much the job's own groups exceed that.
-func (all *groups) usual(f family) (rate, excess float64) {
-	site := all[wholeSite]
-	rate = max(smoothed(site.Endings[f], site.Trials), rarest)
-	most := 0.0
-	for kind, g := range all[:wholeSite] {
-		if !all.catchAll(groupKind(kind)) {
-			most = max(most, (float64(g.Endings[f])+priorTrials*rate)/(float64(g.Trials)+priorTrials))
-		}
-	}
-	return rate, most / rate
-}
-
-// smoothed is a share that is one in a hundred before anything is known.
-func smoothed(hits, trials float32) float64 { return float64(hits+1) / float64(trials+100) }
-
 // again returns the chance that a failure continues what has lately ailed one of its
 // groups, and the earlier failure that says so.
 func (all *groups) again(x *failure, at level, explained func(serial) bool) (chance float64, earlier serial) {
@@ -202,7 +186,9 @@ func (all *groups) fail(x *failure, weight float32) (elsewhere serial) {
 		if g.Jobs++; x.Family != slow && x.Family != stopped {
 			g.Failed++
 		}
-		g.Trials += weight
+		if g.Trials += weight; groupKind(kind) == wholeSite {
+			g.addEnding(x.Family, weight)
+		}
 		if groupKind(kind) >= byPartition || x.Family >= stopped {
 			continue
 		}
@@ -225,41 +211,4 @@ func (all *groups) fail(x *failure, weight float32) (elsewhere serial) {
 		g.Episodes = latest(append(episodes, next), keptEpisodes)
 	}
 	return elsewhere
-}
-
-// learnRates adds to the usual rates the failures that no fault has claimed in time.
-// Were they added at once, a fault would teach a small group that its failures are usual.
-func (d *Detector) learnRates() {
-	for _, e := range d.since(d.Learnt + 1) {
-		if d.Now-e.Failure.At < probation {
-			break
-		}
-		d.addToRates(e.Failure, float32(e.Weight)/100)
-		d.Learnt = e.Serial
-	}
-}
-
-// unlearn takes a fault's victim out of the usual rates.
-func (d *Detector) unlearn(e *entry) {
-	weight := float32(e.Weight) / 100
-	if e.Weight = 0; weight == 0 {
-		return
-	}
-	if e.Serial <= d.Learnt {
-		d.addToRates(e.Failure, -weight)
-	}
-	s := d.Symptoms.edit(e.Failure.symptom(), d.Now)
-	s.Count = max(s.Count-weight, 0)
-}
-
-func (d *Detector) addToRates(x *failure, weight float32) {
-	if weight == 0 {
-		return
-	}
-	for _, k := range [...]key{x.Program, x.User, x.Account, x.Name, x.Partition, siteKey} {
-		endings := &d.Groups.edit(k, d.Now).Endings
-		if endings[x.Family] = max(endings[x.Family]+weight, 0); x.Family.exited() && x.Family != unread {
-			endings[unread] = max(endings[unread]+weight, 0)
-		}
-	}
 }
