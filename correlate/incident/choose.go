@@ -143,10 +143,17 @@ func (d *Detector) controlled(found finding) bool {
 	}
 	site := d.Groups.get(siteKey)
 	worse := float64(failed/max(jobs, 1)) / smoothed(float32(site.Failed), float32(site.Jobs))
+	unusual := func(x *failure) bool {
+		if site.Trials >= youngSite {
+			return x.Usual[x.level()] <= common
+		}
+		// A new site has not shown what is common, so it takes two users with the same symptom.
+		return slices.ContainsFunc(found.victims, func(other *failure) bool { return other.User != x.User && other.symptom() == x.symptom() })
+	}
 	return d.weigh(found.part, terms{floor: func(x *failure) float64 {
 		usual, program := float64(x.Usual[x.level()]), d.Groups.get(x.Program)
 		switch {
-		case !x.Family.ordinary() || usual <= common:
+		case !x.Family.ordinary() || unusual(x):
 			return elsewhere(x)
 		case program.Jobs-program.Failed < min(here[x.Program], fewestJobs):
 			return 1 // a program that seldom works anywhere proves nothing by failing here in a common way

@@ -57,7 +57,7 @@ type state struct {
 	Started    bool
 	NextTidy   int64
 
-	// Last is the latest job, and Learnt the latest failure in the usual rates.
+	// Last is the latest job, and Learnt the latest failure in its partition's usual rates.
 	Last, Learnt serial
 	// Batches and FailedBatches count those of the whole site.
 	Batches, FailedBatches float64

@@ -27,7 +27,7 @@ type failure struct {
 	Named nodeID
 	Keys  [levels]key
 
-	Program, User, Account, Name, Partition key
+	Program, User, Account, Partition key
 	// Witness is its account or, where nearly everyone has the same, its user.
 	Witness key
 	// PartitionJobs and Controls are its partition's Jobs and its program's Controls before it.

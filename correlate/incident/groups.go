@@ -186,7 +186,7 @@ func (all *groups) fail(x *failure, weight float32) (elsewhere serial) {
 		if g.Jobs++; x.Family != slow && x.Family != stopped {
 			g.Failed++
 		}
-		if g.Trials += weight; groupKind(kind) == wholeSite {
+		if g.Trials += weight; groupKind(kind) != byPartition {
 			g.addEnding(x.Family, weight)
 		}
 		if groupKind(kind) >= byPartition || x.Family >= stopped {

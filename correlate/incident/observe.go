@@ -97,7 +97,7 @@ func (d *Detector) seenRunning(o *model.Observation, f family) bool {
 func (d *Detector) newFailure(o *model.Observation, f family, nodes []nodeID, keys [groupKinds]key, all *groups) *failure {
 	x := &failure{
 		ID: o.ID, Serial: d.Last, Nodes: nodes, Start: o.Start.Unix(), At: d.Now, Broke: d.Now, Cause: o.Symptom.Cause, Family: f,
-		Program: keys[byProgram], User: keys[byUser], Account: keys[byAccount], Name: keys[byName], Witness: keys[byAccount],
+		Program: keys[byProgram], User: keys[byUser], Account: keys[byAccount], Witness: keys[byAccount],
 		Partition: keys[byPartition], PartitionJobs: all[byPartition].Jobs, Controls: all[byProgram].Controls,
 	}
 	if all.catchAll(byAccount) {

@@ -44,9 +44,10 @@ const (
 	instant     = 30       // a job that ends this soon never got going
 	rarest      = .002     // the least chance of any symptom, since users make new mistakes daily
 	common      = .01      // the chance from which a symptom is one of the common mistakes
+	youngSite   = 100      // the batches that it takes to know which mistakes are common
 	priorTrials = 30       // the batches that it takes for a group's own rates to outweigh the site's
 	halfLife    = 7 * day  // of those rates
-	probation   = hour     // how long a failure stays out of them, so that a fault may claim it first
+	probation   = hour     // how long a failure stays out of its partition's, so that a fault may claim it first
 	repeat      = .75      // the chance from which a failure only repeats an earlier one
 	leastRepeat = .06      // the least chance that a program fails again on the same nodes, however many such successes there are
 	sporadic    = .25      // the share of failures that strike one job of a batch and spare the rest

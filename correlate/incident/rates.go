@@ -22,22 +22,16 @@ func (g *group) addEnding(f family, weight float32) {
 	}
 }
 
-// learnRates adds to their groups' usual rates the failures that no fault has claimed in time.
-// Only the whole site learns at once: a fault would teach a small group that its failures are usual.
+// learnRates adds to their partitions' usual rates the failures that no fault has claimed in
+// time. Were they added at once, a fault would teach a small partition that its failures are usual.
 func (d *Detector) learnRates() {
 	for _, e := range d.since(d.Learnt + 1) {
 		if d.Now-e.Failure.At < probation {
 			break
 		}
 		if d.Learnt = e.Serial; e.Weight > 0 {
-			d.addToGroups(e.Failure, float32(e.Weight)/100)
+			d.Groups.edit(e.Failure.Partition, d.Now).addEnding(e.Failure.Family, float32(e.Weight)/100)
 		}
-	}
-}
-
-func (d *Detector) addToGroups(x *failure, weight float32) {
-	for _, k := range [...]key{x.Program, x.User, x.Account, x.Name, x.Partition} {
-		d.Groups.edit(k, d.Now).addEnding(x.Family, weight)
 	}
 }
 
@@ -47,10 +41,11 @@ func (d *Detector) unlearn(e *entry) {
 	if e.Weight = 0; weight == 0 {
 		return
 	}
-	if e.Serial <= d.Learnt {
-		d.addToGroups(x, -weight)
+	for _, k := range [...]key{x.Program, x.User, x.Account, x.Partition, siteKey} {
+		if k != x.Partition || e.Serial <= d.Learnt {
+			d.Groups.edit(k, d.Now).addEnding(x.Family, -weight)
+		}
 	}
-	d.Groups.edit(siteKey, d.Now).addEnding(x.Family, -weight)
 	s := d.Symptoms.edit(x.symptom(), d.Now)
 	s.Count = max(s.Count-weight, 0)
 }

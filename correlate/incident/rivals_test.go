@@ -2,7 +2,6 @@ package incident_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -204,31 +203,5 @@ func BenchmarkBlackout(b *testing.B) {
 				}
 			}
 		})
-	}
-}
-
-// On a site's first day nothing is known to be usual, and its few jobs are packed onto the first nodes.
-func TestAssortedMistakesOnANewSiteSeldomAccuseANode(t *testing.T) {
-	mistakes := []model.Symptom{
-		{Cause: model.CauseAppCrash, Exit: 139}, {Cause: model.CauseAppCrash, Exit: 134}, {Cause: model.CauseUnknown, Weak: true, Exit: 3},
-		{Cause: model.CauseAppError, Exit: 1, Signature: "KeyError"}, {Cause: model.CauseAppError, Exit: 1, Signature: "bad input"},
-		{Cause: model.CauseEnvironment, Exit: 127, Signature: "not found"}, {Cause: model.CauseEnvironment, Exit: 127, Signature: "no library"},
-		{Cause: model.CauseEnvironment, Exit: 2, Signature: "no such file"}, {Cause: model.CauseTimeLimit}, {Cause: model.CauseNone}, {Cause: model.CauseNone},
-	}
-	opened := 0
-	for seed := range uint64(200) {
-		s, random := &site{t: t, now: dawn}, rand.New(rand.NewPCG(seed, 1))
-		for i := range 22 {
-			user := random.IntN(3)
-			o := s.runs(fmt.Sprint("user", user), fmt.Sprint("account", user%2), node(min(random.IntN(4), random.IntN(4))), "")
-			o.Name, o.Symptom = string(rune('a'+i)), mistakes[random.IntN(len(mistakes))]
-			o.Symptom.OutputRead = true
-		}
-		if len(s.incidents()) > 0 {
-			opened++
-		}
-	}
-	if opened > 2 { // with so few kinds of mistake, a node may well meet the same one several times
-		t.Errorf("%d of 200 sites got an incident", opened)
 	}
 }

@@ -2,14 +2,17 @@ package pipeline_test
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"inquest/collectors/slurm"
 	"inquest/collectors/slurm/parse"
 	"inquest/collectors/slurm/record"
+	"inquest/correlate/incident"
 	"inquest/correlate/verdict"
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
@@ -79,6 +82,18 @@ func labCase(job string, attempts []model.Attempt, events []model.NodeEvent) *ve
 	return c
 }
 
+// labOutput returns nil for a job that has none.
+func labOutput(t *testing.T, rules *scan.Catalogue, job string) *model.Output {
+	t.Helper()
+	text, err := os.ReadFile(lab + strings.Split(job, "+")[0] + ".out")
+	if err != nil {
+		return nil
+	}
+	file, err := rules.Scan(bytes.NewReader(text), scan.Options{Path: job + ".out"})
+	storetest.Must(t, err)
+	return &model.Output{Files: []model.OutputFile{file}}
+}
+
 func TestLabScenarios(t *testing.T) {
 	rules, err := scan.Load("")
 	storetest.Must(t, err)
@@ -108,11 +123,44 @@ func TestLabScenarios(t *testing.T) {
 		} else {
 			check("without output", causes)
 		}
-		if text, err := os.ReadFile(lab + strings.Split(job, "+")[0] + ".out"); err == nil {
-			file, err := rules.Scan(bytes.NewReader(text), scan.Options{Path: job + ".out"})
-			storetest.Must(t, err)
-			c.Output = &model.Output{Files: []model.OutputFile{file}}
+		if c.Output = labOutput(t, rules, job); c.Output != nil {
 			check("with output", causes)
 		}
+	}
+}
+
+// The lab is a new site whose users make every mistake at once, on whichever of two nodes is free.
+func TestTheLabsOwnMistakesAccuseNoNode(t *testing.T) {
+	rules, err := scan.Load("")
+	storetest.Must(t, err)
+	j := verdict.Judge{Rules: rules, Dialect: slurm.Dialect{}}
+	attempts := labAttempts(t)
+	var recorded []model.Observation
+	for _, a := range attempts {
+		c := labCase(a.Job, attempts, nil)
+		c.Output = labOutput(t, rules, a.Job)
+		if _, symptom := j.Verdict(c); hostlist.SetOf("n[01-02]").Overlaps(a.Nodes) {
+			recorded = append(recorded, model.Observation{
+				ID: a.ID, Job: a.Job, User: a.User.Name, Name: string(rune('a' + a.Family)), Nodes: a.Nodes, Start: a.Start, At: a.End, Symptom: symptom,
+			})
+		}
+	}
+	accused := 0
+	for seed := range uint64(300) {
+		random, placed := rand.New(rand.NewPCG(seed, 2)), slices.Clone(recorded)
+		for i := range placed {
+			o, wait := &placed[i], time.Duration(random.IntN(3))*time.Second
+			if o.Start, o.At = o.Start.Add(wait), o.At.Add(wait); o.Nodes != "n[01-02]" {
+				o.Nodes = []string{"n01", "n02", "n02"}[random.IntN(3)]
+			}
+		}
+		began := attempts[0].Submit
+		detector := incident.New(began, nil, hostlist.Names("n[01-08]"))
+		if detector.Advance(began.Add(time.Hour), incident.Facts{Observations: placed}); len(detector.Incidents()) > 0 {
+			accused++
+		}
+	}
+	if len(recorded) < 20 || accused > 0 {
+		t.Errorf("%d of 300 placements of %d jobs opened an incident", accused, len(recorded))
 	}
 }
