@@ -53,15 +53,21 @@ func TestThePrintedScriptRerunsExactlyTheVictims(t *testing.T) {
 		return slices.Sorted(slices.Values(strings.Split(strings.TrimSpace(strings.ReplaceAll(lines, " \n", "\n")), "\n")))
 	}
 
+	// These convict the node, and their owners have run them again elsewhere.
+	var done []string
+	for range 3 {
+		for _, node := range []string{"n07", "n05"} {
+			for _, user := range []string{"alice", "bob", "carol"} {
+				if job := submit(user, node, "try"); node == "n07" {
+					done = append(done, job+" done")
+				}
+			}
+			ran()
+		}
+	}
 	// The controller forgets these.
 	array := submit("alice", "n07", "sweep", "--array=1-3,7")
 	old, redone := submit("bob", "n07", "old;x"), submit("bob", "n07", "redone")
-	ran()
-	for _, user := range []string{"alice", "bob", "carol"} {
-		for _, node := range []string{"n05", "n06", "n08"} {
-			submit(user, node, "fine")
-		}
-	}
 	ran()
 	rig.Eventually(t, "the controller to forget the jobs", func() error {
 		if left := lab.MustRun("squeue", "--noheader", "--states=all"); left != "" {
@@ -79,7 +85,8 @@ func TestThePrintedScriptRerunsExactlyTheVictims(t *testing.T) {
 	ran()
 
 	victims := []string{array + "_1", array + "_2", array + "_3", array + "_7", old, recent, unwilling}
-	want := []string{redone + " done", recent + " requeue", unwilling + " requeue", stdin + " requeue"}
+	done = append(done, redone+" done")
+	want := slices.Concat(done, []string{recent + " requeue", unwilling + " requeue", stdin + " requeue"})
 	for _, job := range victims[:5] {
 		want = append(want, job+" submit")
 	}
@@ -99,7 +106,7 @@ func TestThePrintedScriptRerunsExactlyTheVictims(t *testing.T) {
 	if got := ran(); !slices.Equal(got, reran) {
 		t.Errorf("it ran %q, and the victims were %q:\n%s", got, reran, script)
 	}
-	want = []string{redone + " done", stdin + " requeue"}
+	want = slices.Concat(done, []string{stdin + " requeue"})
 	for _, job := range victims {
 		want = append(want, job+" "+string(model.RerunDone))
 	}

@@ -103,6 +103,12 @@ func (all *groups) catchAll(kind groupKind) bool {
 	return 2*all[kind].Trials > all[wholeSite].Trials && (kind == byName || kind == byAccount && all[kind].Members >= fewest && 2*all[kind].Members > all[wholeSite].Members)
 }
 
+// explains reports whether a group is a rival explanation of a family. Strangers who
+// chose the same job name share mistakes, but no fabric errors.
+func (all *groups) explains(kind groupKind, f family) bool {
+	return !all.catchAll(kind) && (kind != byName || f.ordinary())
+}
+
 func oneBatch(submit, other int64) bool {
 	return submit != 0 && max(submit-other, other-submit) <= sameBatch
 }
@@ -132,8 +138,7 @@ func (all *groups) succeed(nodes []nodeID, submit, start int64) (newBatch bool) 
 // groups, and the earlier failure that says so.
 func (all *groups) again(x *failure, at level, explained func(serial) bool) (chance float64, earlier serial) {
 	for kind, g := range all[:byPartition] {
-		// Strangers who chose the same job name share mistakes, but no fabric errors.
-		if all.catchAll(groupKind(kind)) || groupKind(kind) == byName && !x.Family.ordinary() {
+		if !all.explains(groupKind(kind), x.Family) {
 			continue
 		}
 		if c, e := g.again(x, at, groupKind(kind), explained); c > chance {

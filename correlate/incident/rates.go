@@ -6,7 +6,7 @@ func (all *groups) usual(f family) (rate, excess float64) {
 	rate = max(smoothed(site.Endings[f], site.Trials), rarest)
 	most := 0.0
 	for kind, g := range all[:wholeSite] {
-		if !all.catchAll(groupKind(kind)) {
+		if all.explains(groupKind(kind), f) {
 			most = max(most, (float64(g.Endings[f])+priorTrials*rate)/(float64(g.Trials)+priorTrials))
 		}
 	}
