@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -33,7 +34,7 @@ type cluster struct {
 	version, fields string
 	rows            []row
 	down            bool
-	calls           int
+	calls           atomic.Int64 // two run at once
 
 	source  model.Source
 	cursor  []byte
@@ -81,7 +82,7 @@ func (c *cluster) Run(_ context.Context, call command.Call, read func(io.Reader)
 	case c.down:
 		return "", &command.ExitError{Program: "sacct", Status: 1, Stderr: "sacct: error: Problem talking to the database: Connection refused"}
 	}
-	c.calls++
+	c.calls.Add(1)
 	var text strings.Builder
 	for _, r := range c.rows {
 		if !selects(options, r) {

@@ -107,8 +107,8 @@ func TestAPollAsksAboutJobsInBatches(t *testing.T) {
 	for id := range 300 {
 		c.ends(id+1, c.now, nil)
 	}
-	c.calls = 0
-	if err := c.watch(time.Second); err != nil || len(c.stored) != 300 || c.calls > 4 {
-		t.Errorf("%d jobs in %d calls: %v", len(c.stored), c.calls, err)
+	c.calls.Store(0)
+	if err := c.watch(time.Second); err != nil || len(c.stored) != 300 || c.calls.Load() > 4 {
+		t.Errorf("%d jobs in %d calls: %v", len(c.stored), c.calls.Load(), err)
 	}
 }
