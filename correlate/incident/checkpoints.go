@@ -1,8 +1,6 @@
 package incident
 
 import (
-	"encoding/gob"
-	"io"
 	"slices"
 	"time"
 )
@@ -45,41 +43,4 @@ func (c Checkpoints) With(d *Detector, moments []time.Time) (kept Checkpoints) {
 		}
 	}
 	return kept
-}
-
-// SnapshotFormat changes whenever an earlier snapshot would mean something else.
-const SnapshotFormat = 1
-
-// Save writes a snapshot of all that the detector knows.
-func (d *Detector) Save(to io.Writer) error {
-	encoder := gob.NewEncoder(to)
-	rest := d.state
-	rest.Failures = nil
-	err := encoder.Encode(snapshot{d.cluster, rest, len(d.Failures)})
-	// In pieces, since gob holds each value in memory.
-	for piece := range slices.Chunk(d.Failures, 4096) {
-		if err == nil {
-			err = encoder.Encode(piece)
-		}
-	}
-	return err
-}
-
-type snapshot struct {
-	Cluster  cluster
-	State    state
-	Failures int
-}
-
-// Load is the inverse of Save.
-func Load(from io.Reader) (*Detector, error) {
-	empty, decoder := New(time.Unix(0, 0), nil, nil), gob.NewDecoder(from)
-	s := snapshot{Cluster: empty.cluster, State: empty.state}
-	err := decoder.Decode(&s)
-	for err == nil && len(s.State.Failures) < s.Failures {
-		var piece []entry
-		err = decoder.Decode(&piece)
-		s.State.Failures = append(s.State.Failures, piece...)
-	}
-	return &Detector{cluster: s.Cluster, state: s.State}, err
 }

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -98,6 +101,9 @@ func (p *Pipeline) newDetector(ctx context.Context, wiring topologies, before ti
 	return detector, taught, err
 }
 
+// collectSooner is for a large site, whose detector is most of the heap. At Go's default that would be needed twice.
+var collectSooner = sync.OnceFunc(func() { debug.SetGCPercent(30) })
+
 // errSettled ends a replay that has gone past all that its facts could change.
 var errSettled = errors.New("the incidents have settled")
 
@@ -135,6 +141,9 @@ func (f *feeder) advance(ctx context.Context, until time.Time, observations []mo
 	since := f.detector.Reached()
 	if !until.After(since) {
 		return nil
+	}
+	if f.detector.Large() && os.Getenv("GOGC") == "" {
+		collectSooner()
 	}
 	var facts incident.Facts
 	var errs [5]error

@@ -1,9 +1,12 @@
 package pipeline
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"io"
 	"slices"
 	"strconv"
 	"time"
@@ -44,15 +47,16 @@ func (p *Pipeline) loadSnapshot(ctx context.Context, wiring string, from time.Ti
 	if err != nil || s.Format != incident.SnapshotFormat || s.Wiring != wiring || s.Reached.After(from) {
 		return nil, trusted, err
 	}
-	whole := bytes.NewBuffer(make([]byte, 0, s.Pieces*snapshotPiece))
-	for i := range s.Pieces {
-		piece, err := p.cluster.State(ctx, detectorState+strconv.Itoa(i))
+	pieces := make([]io.Reader, s.Pieces)
+	for i := range pieces {
+		piece, err := p.cluster.State(ctx, pieceName(i))
 		if err != nil {
 			return nil, trusted, err
 		}
-		whole.Write(piece)
+		pieces[i] = bytes.NewReader(piece)
 	}
-	if d, err = incident.Load(whole); err != nil {
+	// A MultiReader lets go of each piece that it has read.
+	if d, err = incident.Load(io.MultiReader(pieces...)); err != nil {
 		p.Log.Warn("the stored state of the detector is damaged, and is rebuilt from the jobs", "cause", err)
 		return nil, trusted, nil
 	}
@@ -65,29 +69,48 @@ func (p *Pipeline) keepSnapshot(ctx context.Context, wiring string, from time.Ti
 	if err != nil {
 		return err
 	}
-	var next snapshot
-	var whole bytes.Buffer
-	outdated := old.Pieces > 0 && (old.Reached.After(from) || old.Wiring != wiring)
-	if held := p.incidents.checkpoints; len(held) > 0 && held[0].Large() && (outdated || held[0].Reached().Sub(old.Reached) >= snapshotEvery) {
-		if err := held[0].Save(&whole); err != nil {
-			return err
-		}
-		next = snapshot{Format: incident.SnapshotFormat, Wiring: wiring, Reached: held[0].Reached(), Trusted: p.incidents.trusted}
-	} else if !outdated {
+	held, outdated := p.incidents.checkpoints, old.Pieces > 0 && (old.Reached.After(from) || old.Wiring != wiring)
+	due := len(held) > 0 && held[0].Large() && (outdated || held[0].Reached().Sub(old.Reached) >= snapshotEvery)
+	if !due && !outdated {
 		return nil
 	}
-	pieces := slices.Collect(slices.Chunk(whole.Bytes(), snapshotPiece))
-	next.Pieces = len(pieces)
-	header, err := json.Marshal(next)
-	if err != nil {
-		return err
-	}
 	return p.cluster.Update(ctx, func(tx *store.Tx) error {
-		for i, piece := range append(pieces, make([][]byte, max(0, old.Pieces-len(pieces)))...) {
-			if err := tx.PutState(ctx, detectorState+strconv.Itoa(i), piece); err != nil {
+		var next snapshot
+		pieces := pieceWriter{put: func(name string, piece []byte) error { return tx.PutState(ctx, name, piece) }}
+		if due {
+			buffered := bufio.NewWriterSize(&pieces, snapshotPiece)
+			if err := cmp.Or(held[0].Save(buffered), buffered.Flush()); err != nil {
+				return err
+			}
+			next = snapshot{Format: incident.SnapshotFormat, Wiring: wiring, Reached: held[0].Reached(), Trusted: p.incidents.trusted, Pieces: pieces.written}
+		}
+		for i := next.Pieces; i < old.Pieces; i++ {
+			if err := tx.PutState(ctx, pieceName(i), nil); err != nil {
 				return err
 			}
 		}
+		header, err := json.Marshal(next)
+		if err != nil {
+			return err
+		}
 		return tx.PutState(ctx, detectorState, header)
 	})
+}
+
+func pieceName(i int) string { return detectorState + strconv.Itoa(i) }
+
+// pieceWriter stores a snapshot while it is encoded, so that it is never whole in memory.
+type pieceWriter struct {
+	put     func(name string, piece []byte) error
+	written int
+}
+
+func (w *pieceWriter) Write(data []byte) (int, error) {
+	for piece := range slices.Chunk(data, snapshotPiece) {
+		if err := w.put(pieceName(w.written), piece); err != nil {
+			return 0, err
+		}
+		w.written++
+	}
+	return len(data), nil
 }

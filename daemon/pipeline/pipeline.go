@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"inquest/internal/accounts"
 	"inquest/internal/isolate"
 	"inquest/internal/model"
@@ -78,7 +80,7 @@ func (p *Pipeline) Cluster() *store.Cluster { return p.cluster }
 
 // Drain runs every stage until nothing is left to do now. Nothing else may run beside it.
 func (p *Pipeline) Drain(ctx context.Context) error {
-	for _, stage := range []Stage{p.ReadOutputs, p.judgeBacklog, p.FetchEarlier, p.judgeBacklog, p.detectAll, p.judgeBacklog, p.Summarize} {
+	for _, stage := range []Stage{p.ReadOutputs, p.judgeBacklog, p.FetchEarlier, p.judgeBacklog, together(p.detectAll, p.Summarize), p.judgeBacklog, p.Summarize} {
 		if err := stage.Exhaust(ctx); err != nil {
 			return err
 		}
@@ -104,6 +106,17 @@ func (s Stage) Exhaust(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+	}
+}
+
+// together returns a stage that exhausts several at the same time.
+func together(stages ...Stage) Stage {
+	return func(ctx context.Context) (bool, error) {
+		all, ctx := errgroup.WithContext(ctx)
+		for _, stage := range stages {
+			all.Go(func() error { return stage.Exhaust(ctx) })
+		}
+		return false, all.Wait()
 	}
 }
 

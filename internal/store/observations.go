@@ -11,7 +11,7 @@ import (
 	"inquest/internal/model"
 )
 
-const observationsPerPage = 5000
+const observationsPerPage = 2500
 
 // A clean attempt, which has a series, is spared the look-up of a verdict.
 const selectObservations = `SELECT attempt, family, suffix, user_name, account, name, partition_name, nodes, started, ended, limit_seconds, cpus,
@@ -25,9 +25,9 @@ const selectObservations = `SELECT attempt, family, suffix, user_name, account, 
 func (v *View) Observations(ctx context.Context, after Position, until time.Time) (page []model.Observation, next Position, err error) {
 	ended, key := model.Seconds(after.End), []byte{0}
 	if !after.ID.IsZero() {
-		key = keyOf(after.ID)
+		key, page = keyOf(after.ID), make([]model.Observation, 0, observationsPerPage)
 	}
-	all, err := collect(ctx, v.session, v.scanObservation, selectObservations, v.key, ended, upperBound(until), ended, key, observationsPerPage)
+	all, err := collectOnto(ctx, v.session, page, v.scanObservation, selectObservations, v.key, ended, upperBound(until), ended, key, observationsPerPage)
 	if len(all) == observationsPerPage {
 		next = Position{End: all[len(all)-1].At, ID: all[len(all)-1].ID}
 	}
