@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
 
@@ -36,14 +35,14 @@ func timeImport(b *testing.B, jobs int) (took, bare time.Duration, megabytes flo
 	host.MustRun("sqlite3", filepath.Join(dir, "bare.db"), ".separator |", ".import "+export+" jobs")
 	bare = time.Since(began)
 
-	cmd := host.Command(b.Context(), rig.Binary(b), "import", "--db", db, "--timezone", "UTC", export)
+	args, peak := withPeak(b, rig.Binary(b), "import", "--db", db, "--timezone", "UTC", export)
+	cmd := host.Command(b.Context(), args...)
 	began = time.Now()
 	if output, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
 	took = time.Since(began)
 	requireJudged(b, db, jobs)
-	usage := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	b.Logf("%d jobs: %.1f s, %.1f s of CPU; sqlite3 %.1f s", jobs, took.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), bare.Seconds())
-	return took, bare, float64(usage.Maxrss) / 1000
+	return took, bare, peak()
 }

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -28,12 +27,13 @@ func BenchmarkScanAgainstRipgrep(b *testing.B) {
 		b.Run(template, func(b *testing.B) {
 			output := writeOutput(b, template+".txt", megabytes*1e6)
 			for b.Loop() {
-				ours, peak := fastestRun(b, rig.Binary(b), "scan", "--json", output)
-				theirs, _ := fastestRun(b, "rg", "-c", "--no-unicode", "--dfa-size-limit", "1G", "-f", patterns, output)
+				scan, peak := withPeak(b, rig.Binary(b), "scan", "--json", output)
+				ours := fastestRun(b, scan...)
+				theirs := fastestRun(b, "rg", "-c", "--no-unicode", "--dfa-size-limit", "1G", "-f", patterns, output)
 				b.ReportMetric(float64(megabytes)/ours.Seconds(), "inquest-MB/s")
 				b.ReportMetric(float64(megabytes)/theirs.Seconds(), "rg-MB/s")
 				b.ReportMetric(theirs.Seconds()/ours.Seconds(), "times-as-fast")
-				b.ReportMetric(peak, "peak-MB")
+				b.ReportMetric(peak(), "peak-MB")
 			}
 		})
 	}
@@ -43,9 +43,7 @@ func BenchmarkScanAgainstRipgrep(b *testing.B) {
 func BenchmarkScanSmallFile(b *testing.B) {
 	output := writeOutput(b, "errors.txt", 10_000)
 	for b.Loop() {
-		spent, peak := fastestRun(b, rig.Binary(b), "scan", output)
-		b.ReportMetric(float64(spent.Milliseconds()), "cpu-ms")
-		b.ReportMetric(peak, "peak-MB")
+		b.ReportMetric(1000*fastestRun(b, rig.Binary(b), "scan", output).Seconds(), "cpu-ms")
 	}
 }
 
@@ -82,11 +80,11 @@ func ripgrepPatterns(b *testing.B) string {
 	return regexp.MustCompile(`\(\?P?<\w+>`).ReplaceAllString(spelt.String(), "(?:")
 }
 
-// fastestRun returns the least processor time of a few runs on one core, and the peak memory in MB.
-func fastestRun(b *testing.B, args ...string) (time.Duration, float64) {
+// fastestRun returns the least processor time of a few runs on one core.
+func fastestRun(b *testing.B, args ...string) time.Duration {
 	b.Helper()
 	const runs, noMatch = 3, 1
-	least, peak := time.Duration(math.MaxInt64), 0.0
+	least := time.Duration(math.MaxInt64)
 	for range runs {
 		cmd := exec.Command("taskset", append([]string{"--cpu-list", "0"}, args...)...)
 		var stderr strings.Builder
@@ -95,9 +93,6 @@ func fastestRun(b *testing.B, args ...string) (time.Duration, float64) {
 			b.Fatalf("%s: %v\n%.2000s", args[0], err, &stderr)
 		}
 		least = min(least, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-		if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-			peak = max(peak, float64(usage.Maxrss)/1000)
-		}
 	}
-	return least, peak
+	return least
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"inquest/internal/hostlist"
 	"inquest/internal/model"
 	"inquest/internal/store"
@@ -68,12 +70,20 @@ func (s *Service) historyOf(ctx context.Context, cluster *store.Cluster, name st
 		return h, err
 	}
 	only := hostlist.NewSet(name)
+	var sinceRepair store.NodeUsage
+	var reading errgroup.Group
+	if repair := faults.of(name).lastRepair(); repair != 0 {
+		reading.Go(func() (err error) {
+			sinceRepair, err = cluster.NodeUsage(ctx, model.FromSeconds(repair+1), time.Time{}, only)
+			return err
+		})
+	}
 	usage, usageErr := cluster.NodeUsage(ctx, faults.since, time.Time{}, only)
 	listed, stateErr := h.readState(ctx, cluster, name)
 	topologies, topologiesErr := cluster.Topologies(ctx)
 	signals, signalsErr := cluster.Signals(ctx, time.Time{}, time.Time{})
 	linesErr := h.readLines(ctx, cluster, s.Examiner.Rules)
-	if err := cmp.Or(usageErr, stateErr, topologiesErr, signalsErr, linesErr); err != nil {
+	if err := cmp.Or(reading.Wait(), usageErr, stateErr, topologiesErr, signalsErr, linesErr); err != nil {
 		return h, err
 	}
 	h.Record, h.Switches, h.Incidents = faults.recordOf(name, usage), switchesOf(topologies, only), []model.Incident{}
@@ -92,11 +102,8 @@ func (s *Service) historyOf(ctx context.Context, cluster *store.Cluster, name st
 		}
 	}
 	if repair := h.Record.Repair; repair != nil {
-		if usage, err = cluster.NodeUsage(ctx, repair.At.Add(time.Second), time.Time{}, only); err != nil {
-			return h, err
-		}
 		repair.Jobs = new(int)
-		for _, work := range usageOfNode(usage, name) {
+		for _, work := range usageOfNode(sinceRepair, name) {
 			*repair.Jobs += work[0].Jobs
 		}
 	}

@@ -59,13 +59,15 @@ func sizeOf(a *model.Attempt) int {
 type Summary map[Group]*Usage
 
 // Add adds usage to a group.
-func (s Summary) Add(group Group, usage Usage) {
+func (s Summary) Add(group Group, usage Usage) { s.of(group).Add(usage) }
+
+func (s Summary) of(group Group) *Usage {
 	sum := s[group]
 	if sum == nil {
 		sum = new(Usage)
 		s[group] = sum
 	}
-	sum.Add(usage)
+	return sum
 }
 
 // Summary sums up the attempts that ended from since up to but not including
@@ -78,7 +80,8 @@ func (v *View) Summary(ctx context.Context, since, until time.Time, user string)
 	if user != "" {
 		return summary, scan(periodOf(since, until))
 	}
-	return summary, readSummaries(ctx, v, "jobs", periodOf(since, until), func(p *packedSummary) { p.addTo(summary) }, scan)
+	merger := summaryMerger{summary: summary, words: map[string]int32{}, sums: map[[6]int32]*Usage{}}
+	return summary, readSummaries(ctx, v, "jobs", periodOf(since, until), merger.add, scan)
 }
 
 // eachAttempt hands visit each attempt's suffix, times, size and nodes, in a value that it reuses.
@@ -103,38 +106,4 @@ func (v *View) eachAttempt(ctx context.Context, p period, user string, visit fun
 		` v.cause, v.blame, v.symptom LIKE '%"output_read":true%' FROM attempts a`+v.using(index)+joinVerdict+
 		" WHERE a.cluster = ? AND a.ended >= ? AND a.ended < ?"+condition, args...)
 	return err
-}
-
-// packedSummary is a Summary in columns, which decode several times as fast as a map.
-type packedSummary struct {
-	Words []string
-	// Keys has keysPerGroup numbers for each group, and Seconds has secondsPerGroup.
-	Keys    []int
-	Seconds []float64
-}
-
-const keysPerGroup, secondsPerGroup = 8, 4
-
-func (s Summary) packed() *packedSummary {
-	p, places := new(packedSummary), map[string]int{}
-	word := func(text string) int {
-		if _, known := places[text]; !known {
-			places[text], p.Words = len(p.Words), append(p.Words, text)
-		}
-		return places[text]
-	}
-	for g, u := range s {
-		p.Keys = append(p.Keys, word(g.Account), word(g.Partition), word(string(g.Cause)), word(string(g.Blame)), g.Size, int(bit(g.Unread, 1)), u.Jobs, u.Tasks)
-		p.Seconds = append(p.Seconds, u.RunSeconds, u.NodeSeconds, u.WholeNodeSeconds, u.GPUSeconds)
-	}
-	return p
-}
-
-func (p *packedSummary) addTo(s Summary) {
-	for k, t := p.Keys, p.Seconds; len(k) > 0; k, t = k[keysPerGroup:], t[secondsPerGroup:] {
-		s.Add(
-			Group{Account: p.Words[k[0]], Partition: p.Words[k[1]], Cause: model.Cause(p.Words[k[2]]), Blame: model.Blame(p.Words[k[3]]), Size: k[4], Unread: k[5] != 0},
-			Usage{Jobs: k[6], Tasks: k[7], RunSeconds: t[0], NodeSeconds: t[1], WholeNodeSeconds: t[2], GPUSeconds: t[3]},
-		)
-	}
 }
