@@ -71,10 +71,15 @@ func (d *Detector) faultFor(at Place, m modeID, onset serial) *fault {
 	if f == nil {
 		return d.newFault(at, m, onset)
 	}
+	d.reopen(f)
+	return f
+}
+
+// reopen takes back a fault's end, if it had one, and the successes that spoke for it.
+func (d *Detector) reopen(f *fault) {
 	if f.ResolvedAt != 0 {
 		f.ResolvedAt, f.Ending, f.Losses, f.Calm, f.Since, f.SureAt, f.Guess = 0, "", nil, 0, 0, d.Now, f.kills(0)
 	}
-	return f
 }
 
 // continues reports whether trouble that began at a moment is still that fault.
@@ -155,8 +160,8 @@ func (d *Detector) countSuccess(f *fault, nodes []nodeID, start int64, program k
 		return
 	}
 	// What failed after the last sure sign was bad luck after all.
-	for _, x := range slices.Clone(f.Victims) {
-		if e := d.find(x.Serial); e != nil && x.Start > f.SureAt {
+	for _, x := range slices.Backward(slices.DeleteFunc(slices.Clone(f.Victims), func(x *failure) bool { return x.Start <= f.SureAt })) {
+		if e := d.find(x.Serial); e != nil {
 			d.give(e, nobody)
 		}
 	}

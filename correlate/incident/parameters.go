@@ -73,6 +73,7 @@ const (
 	serviceWindow   = 12 * hour // how far back a surge of one symptom may reach
 	serviceAccounts = 3         // the accounts that must show it
 	serviceRatio    = 5         // how many times its usual rate it must reach
+	manyChances     = 2000      // the count of a symptom from which the odds needed grow with it, since each may begin a run of bad luck
 	wordless        = .02       // the least usual rate of a failure that prints nothing
 	fewNodes        = 3         // so many nodes with one fault are not a service
 	likeNodes       = 8         // the same if the programs that fail there do well elsewhere

@@ -205,3 +205,25 @@ func BenchmarkBlackout(b *testing.B) {
 		})
 	}
 }
+
+// A site that runs more jobs meets longer runs of bad luck.
+func TestACommonMistakeMustSurgeForLongerOnABusierSite(t *testing.T) {
+	failuresNeeded := func(jobs int) int {
+		const outage = 40
+		s := &site{t: t, now: dawn}
+		for i := range jobs + outage {
+			s.wait(-9 * time.Second)
+			if o := s.ends(fmt.Sprint("user", i%4999), node(i%61), model.CauseNone); i%10 == 0 || i >= jobs {
+				o.Symptom = model.Symptom{Cause: model.CauseUnknown, Exit: 1}
+			}
+		}
+		found := s.incidents()
+		if len(found) != 1 || found[0].Kind != model.IncidentService {
+			t.Fatalf("after %d jobs: got %+v", jobs, found)
+		}
+		return outage - int(s.now.Sub(found[0].DetectedAt).Seconds())
+	}
+	if quiet, busy := failuresNeeded(10_000), failuresNeeded(150_000); busy <= quiet || busy > 2*quiet {
+		t.Errorf("it takes %d failures on the quiet site, and %d on the busy one", quiet, busy)
+	}
+}

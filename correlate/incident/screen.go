@@ -97,6 +97,10 @@ func (d *Detector) addMark(p *part, x *failure, r reach) {
 	if len(p.Marks) == 0 && !p.Tested {
 		p.Screen = screen{fromTheFirst, fromTheFirst}
 	}
-	p.Marks = append(latest(p.Marks, keep), mark{Serial: x.Serial, Spared: p.Spared, Reach: r, First: !p.Tested})
+	// Growing by less than append would saves tens of megabytes on a large site.
+	if p.Marks = latest(p.Marks, keep); len(p.Marks) == cap(p.Marks) {
+		p.Marks = append(make([]mark, 0, len(p.Marks)+4+len(p.Marks)/16), p.Marks...)
+	}
+	p.Marks = append(p.Marks, mark{Serial: x.Serial, Spared: p.Spared, Reach: r, First: !p.Tested})
 	p.Networked = x.Family <= collective || p.Networked && p.Screen[0] > 0
 }

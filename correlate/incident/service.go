@@ -64,17 +64,17 @@ func (d *Detector) checkService(x *failure, site *group) {
 	}
 	const kept = 24
 	s.Recent = append(slices.Clone(latest(s.Recent, kept)), now)
-	if victims := d.surge(s.Recent); victims != nil && d.widespread(victims) {
+	if victims := d.surge(s.Recent, opens+math.Log(max(float64(s.Count)/manyChances, 1))); victims != nil && d.widespread(victims) {
 		d.openService(victims, s.Line)
 	}
 }
 
 // surge returns the latest occurrences if they are too many for chance. It compares them
 // with the site's other failures too, which rise alike when everyone is in a hurry.
-func (d *Detector) surge(recent []occurrence) (victims []*failure) {
+func (d *Detector) surge(recent []occurrence, least float64) (victims []*failure) {
 	var failures []*failure
 	var accounts, programs []key
-	now, best := recent[len(recent)-1], float64(opens)
+	now, best := recent[len(recent)-1], least
 	for _, o := range slices.Backward(recent) {
 		e := d.find(o.Serial)
 		if now.At-o.At > serviceWindow || e == nil {
@@ -158,7 +158,8 @@ func (d *Detector) openService(victims []*failure, line string) {
 			f.Line = line
 		}
 	}
-	f.ResolvedAt, f.Ending, f.Onset = 0, "", min(f.Onset, first.Serial)
+	d.reopen(f)
+	f.Onset = min(f.Onset, first.Serial)
 	for _, x := range victims {
 		f.Looks.add(x, 1)
 	}

@@ -102,7 +102,7 @@ func (p *Pipeline) newDetector(ctx context.Context, wiring topologies, before ti
 }
 
 // collectSooner is for a large site, whose detector is most of the heap. At Go's default that would be needed twice.
-var collectSooner = sync.OnceFunc(func() { debug.SetGCPercent(30) })
+var collectSooner = sync.OnceFunc(func() { debug.SetGCPercent(25) })
 
 // errSettled ends a replay that has gone past all that its facts could change.
 var errSettled = errors.New("the incidents have settled")
