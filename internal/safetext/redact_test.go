@@ -71,12 +71,12 @@ func TestRedactHidesPasswordsAndKeepsTheRest(t *testing.T) {
 }
 
 func TestRedactHidesNearlyEveryRandomValue(t *testing.T) {
-	const tries, mostMissed = 500, 25
-	random := rand.NewChaCha8([32]byte{})
+	const tries, mostMissed = 2000, 100
 	for name, encode := range map[string]func([]byte) string{
 		"hexadecimal": hex.EncodeToString, "base64": base64.RawStdEncoding.EncodeToString, "base64 for URLs": base64.RawURLEncoding.EncodeToString,
 	} {
-		missed := 0
+		// Each has its own stream, since the map's order varies.
+		random, missed := rand.NewChaCha8([32]byte{}), 0
 		for range tries {
 			key := make([]byte, 30)
 			_, _ = random.Read(key) // it cannot fail
