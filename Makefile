@@ -24,7 +24,7 @@ lint:
 	golangci-lint run
 
 bench:
-	go test -tags bench -count=1 -timeout 2h -v -bench . -benchtime 1x ./bench $(BENCHFLAGS)
+	go test -tags bench -count=1 -timeout 4h -v -bench . -benchtime 1x ./bench $(BENCHFLAGS)
 
 FUZZTIME ?= 30s
 fuzz:
